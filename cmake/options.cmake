@@ -1,0 +1,11 @@
+# The language, warnings and float rules of every target of ours.
+function(sinew_set_options target)
+    set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W3 /fp:precise $<$<BOOL:${SINEW_WERROR}>:/WX>)
+    else()
+        # Fused multiply-adds would give other bits on processors that have them.
+        target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+            -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla $<$<BOOL:${SINEW_WERROR}>:-Werror>)
+    endif()
+endfunction()

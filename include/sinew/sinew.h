@@ -1,0 +1,14 @@
+/// Sinew, a ragdoll engine. This header gathers all the others; base.h has the conventions that they share.
+#ifndef SINEW_H
+#define SINEW_H
+
+#include "base.h"
+#include "body.h"
+#include "joint.h"
+#include "pin.h"
+#include "query.h"
+#include "ragdoll.h"
+#include "shape.h"
+#include "world.h"
+
+#endif

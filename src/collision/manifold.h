@@ -1,0 +1,25 @@
+// Contact points between two solids, or a solid and the ground.
+#ifndef SN_COLLISION_MANIFOLD_H
+#define SN_COLLISION_MANIFOLD_H
+
+#include "collision/solid.h"
+
+enum { SN_MAX_MANIFOLD_POINTS = 8 };
+
+typedef struct sn_manifold_point {
+    sn_vec3 position; ///< On the surface of a.
+    sn_vec3 normal;   ///< Unit, from b toward a. The matching point of b is position - normal * gap.
+    float gap;        ///< m; negative where they overlap.
+} sn_manifold_point;
+
+/// Writes the points whose gap is under `margin`, and returns their number. They include the closest or deepest
+/// point, and enough others for one solid to lie still on the other. Their order holds while the two barely move,
+/// because the solver carries each point's force over by its index.
+uint32_t sn_collide_solids(const sn_placed_solid *a, const sn_placed_solid *b, float margin,
+                           sn_manifold_point points[SN_MAX_MANIFOLD_POINTS]);
+
+/// The same, with b all that lies under y = `height`.
+uint32_t sn_collide_ground(const sn_placed_solid *a, float height, float margin,
+                           sn_manifold_point points[SN_MAX_MANIFOLD_POINTS]);
+
+#endif
