@@ -4,10 +4,12 @@
 
 #include "base.h"
 #include "body.h"
+#include "character.h"
 #include "joint.h"
 #include "pin.h"
 #include "query.h"
 #include "ragdoll.h"
+#include "rig.h"
 #include "shape.h"
 #include "world.h"
 

@@ -1,0 +1,81 @@
+/// A character is a rig's ragdoll in a world, which follows the host's animation until it is told to go limp.
+///
+/// Each frame:
+///
+///     sn_character_set_pose(character, &root, animated, count, 0, clock + dt, &error);
+///     sn_world_advance(world, dt, NULL, &error);
+///     sn_character_get_pose(character, &root, drawn, count, 0, &error);
+///
+/// where `clock` is sn_world_info's time. Poses are as in rig.h: `count` matrices in model space, before the
+/// character's scale, `stride` bytes apart or packed if that is 0. In the world, bone i is root * scale * pose[i].
+#ifndef SINEW_CHARACTER_H
+#define SINEW_CHARACTER_H
+
+#include "rig.h"
+
+typedef struct sn_character sn_character;
+
+typedef enum sn_character_mode {
+    SN_MODE_ANIMATED = 0, ///< Shows the host's pose. Its parts are kinematic: they push things, and rays hit them.
+    SN_MODE_RAGDOLL       ///< Limp.
+} sn_character_mode;
+
+typedef struct sn_character_desc {
+    uint32_t size;
+    float scale;            ///< As sn_ragdoll_desc's. Default: 1.
+    const sn_rig *rig;      ///< Required. Borrowed: it must outlive the character.
+    const char *name;       ///< Copied. Also its ragdoll's. Default: none.
+    sn_transform transform; ///< The root, until the first pose. Default: at the origin, not turned.
+    float height;           ///< m. Above 0, it sets the scale in place of `scale`. Default: 0.
+    bool self_collision;    ///< Default: true.
+    void *user_data;        ///< Also its ragdoll's.
+} sn_character_desc;
+
+SN_API void sn_character_defaults(sn_character_desc *desc, size_t size);
+
+/// Adds an animated character in its rest pose.
+SN_API sn_result sn_character_create(sn_world *world, const sn_character_desc *desc, sn_character **character,
+                                     sn_error *error);
+
+/// Destroys the character and its ragdoll. Call it before sn_world_destroy. NULL is ignored.
+SN_API void sn_character_destroy(sn_character *character);
+
+typedef struct sn_character_info {
+    uint32_t size;
+    sn_character_mode mode;
+    const sn_rig *rig;
+    const char *name; ///< Never NULL. Lives as long as the character.
+    void *user_data;
+    sn_ragdoll_id ragdoll; ///< For pins, pushes and the like. Its parts are the rig's.
+    float scale;
+    float height; ///< In the rest pose, after the scale, m.
+    float blend;  ///< How far the last change of mode has got, 0 to 1.
+} sn_character_info;
+
+SN_API sn_result sn_character_get_info(const sn_character *character, sn_character_info *info, sn_error *error);
+
+/// Gives the animated pose for when the world's clock reads `time`. Limbs' velocities come from the last poses and
+/// their times; a pose for the same time as the last replaces it. In ragdoll mode it is optional, and moves only the
+/// bones that no part depends on, such as fingers.
+SN_API sn_result sn_character_set_pose(sn_character *character, const sn_transform *root, const sn_mat4 *pose,
+                                       uint32_t count, size_t stride, double time, sn_error *error);
+
+/// Puts the character in this pose at once, at rest, in any mode. Use it for a cut, so that the jump is no velocity.
+SN_API sn_result sn_character_teleport(sn_character *character, const sn_transform *root, const sn_mat4 *pose,
+                                       uint32_t count, size_t stride, sn_error *error);
+
+/// Reads the pose to draw, under the root that the host last gave. That is written to `root`, which may be NULL.
+SN_API sn_result sn_character_get_pose(sn_character *character, sn_transform *root, sn_mat4 *pose, uint32_t count,
+                                       size_t stride, sn_error *error);
+
+/// Changes mode at the clock's time, from the pose and velocities that it has then. The change to animated takes
+/// `blend_time` (s, 0 to 3600); going limp needs no blend, and takes none. Asking for the present mode does nothing.
+SN_API sn_result sn_character_set_mode(sn_character *character, sn_character_mode mode, float blend_time,
+                                       sn_error *error);
+
+/// Hits a part with an impulse (N s) at a point in world space. An animated character keeps it until the clock moves
+/// on, so the hit that makes it go limp may come before or after the change of mode.
+SN_API sn_result sn_character_apply_impulse(sn_character *character, uint32_t part, sn_vec3 impulse, sn_point point,
+                                            sn_error *error);
+
+#endif

@@ -1,0 +1,142 @@
+/// A rig is what Sinew makes of a skeleton: which bones get bodies, and their shapes, masses and joints.
+///
+/// It never changes, so any number of characters, worlds and threads may share one. A pose is an array with a matrix
+/// for each bone, from the bone's own space to model space. Model space is in metres with +Y up; the figure may face
+/// any way. The matrices may carry scale and mirroring.
+#ifndef SINEW_RIG_H
+#define SINEW_RIG_H
+
+#include "ragdoll.h"
+
+#define SN_MAX_RIG_BONES 65536
+
+typedef struct sn_rig sn_rig;
+
+/// An array of the caller's. All zero is an empty one.
+typedef struct sn_array {
+    const void *items;
+    uint32_t count;
+    uint32_t stride; ///< Bytes from one item to the next, or 0 if they are packed.
+} sn_array;
+
+/// Vertices that the bones carry: a skinned mesh, or one that is fixed to a bone.
+typedef struct sn_rig_mesh {
+    uint32_t size;            ///< Also the stride of an array of these.
+    uint32_t influence_count; ///< Bones for each vertex. Default: 0, for a mesh that is fixed to `bone`.
+    sn_array positions;       ///< sn_vec3: in model space, as they are in the rest pose, m.
+    sn_array bones;           ///< uint32_t[influence_count] for each vertex: indices of the rig's bones.
+    sn_array weights;         ///< float[influence_count] for each vertex. They need not add up to 1.
+    uint32_t bone;            ///< Default: 0.
+} sn_rig_mesh;
+
+SN_API void sn_rig_mesh_defaults(sn_rig_mesh *mesh, size_t size);
+
+/// Nothing in it is needed after sn_rig_create. Only `parents` and `rest_pose` are required.
+typedef struct sn_rig_desc {
+    uint32_t size;
+    float mass;         ///< Of the whole body, kg. Default: 0, which takes it from the volume.
+    sn_array parents;   ///< int32_t for each bone: its parent's index, or -1. Any order, and any number of roots.
+    sn_array rest_pose; ///< sn_mat4 for each bone.
+    sn_array names;     ///< const char * for each bone. They name the parts, and are a hint of what a bone is.
+
+    const sn_rig_mesh *meshes; ///< Shapes are fitted to these. Without any, they follow from the bones' lengths.
+    uint32_t mesh_count;
+
+    /// sn_mat4: whole poses, one after another, such as samples of the clips. They show which way the hinges fold
+    /// and how far the joints must turn.
+    sn_array example_poses;
+
+    // The arrays below are indexed by bone, and the entry at the knee limits the knee. An entry that is missing or
+    // not finite leaves the choice to Sinew. Joint entries of the root part and of bones without a body are ignored.
+
+    sn_array bodies;           ///< int32_t: above 0 gives the bone a body, 0 gives it none, below 0 lets Sinew choose.
+    sn_array joint_types;      ///< int32_t: an sn_joint_type, or below 0 to let Sinew choose.
+    sn_array joint_axes;       ///< sn_vec3: sn_joint's `axis`, in model space. Zero lets Sinew choose.
+    sn_array joint_swing_axes; ///< sn_vec3: sn_joint's `swing_axis`, likewise.
+    sn_array joint_swings_y;   ///< sn_range: sn_joint's `swing_y`. Give the same array as both for a round cone.
+    sn_array joint_swings_z;   ///< sn_range: sn_joint's `swing_z`.
+    sn_array joint_twists;     ///< sn_range: sn_joint's `twist`, which is also a hinge's range.
+
+    sn_allocator allocator; ///< For the rig and its characters. Default: malloc and free.
+    void *user_data;
+} sn_rig_desc;
+
+SN_API void sn_rig_defaults(sn_rig_desc *desc, size_t size);
+SN_API sn_result sn_rig_create(const sn_rig_desc *desc, sn_rig **rig, sn_error *error);
+
+/// Destroy its characters first. NULL is ignored.
+SN_API void sn_rig_destroy(sn_rig *rig);
+
+typedef enum sn_body_plan { SN_PLAN_OTHER = 0, SN_PLAN_HUMANOID, SN_PLAN_QUADRUPED } sn_body_plan;
+
+typedef struct sn_rig_info {
+    uint32_t size;
+    uint32_t bone_count;
+    uint32_t part_count;
+    sn_body_plan plan;
+    const sn_part_desc *parts; ///< For sn_ragdoll_desc, `parts->size` bytes apart. They live as long as the rig.
+    void *user_data;
+    float mass;      ///< kg.
+    float height;    ///< From the lowest point to the highest in the rest pose, m.
+    float lowest;    ///< The y of that lowest point, m.
+    sn_vec3 forward; ///< The way that the figure faces, in model space.
+} sn_rig_info;
+
+SN_API sn_result sn_rig_get_info(const sn_rig *rig, sn_rig_info *info, sn_error *error);
+
+/// What a part was taken for. A quadruped's forelegs are arms.
+typedef enum sn_role {
+    SN_ROLE_OTHER = 0,
+    SN_ROLE_PELVIS,
+    SN_ROLE_SPINE,
+    SN_ROLE_CHEST,
+    SN_ROLE_NECK,
+    SN_ROLE_HEAD,
+    SN_ROLE_UPPER_ARM,
+    SN_ROLE_FOREARM,
+    SN_ROLE_HAND,
+    SN_ROLE_THIGH,
+    SN_ROLE_SHIN,
+    SN_ROLE_FOOT,
+    SN_ROLE_TAIL
+} sn_role;
+
+typedef enum sn_side { SN_SIDE_MIDDLE = 0, SN_SIDE_LEFT, SN_SIDE_RIGHT } sn_side;
+
+typedef struct sn_rig_part_info {
+    uint32_t size;
+    uint32_t bone; ///< The bone whose body it is.
+    sn_role role;
+    sn_side side;
+} sn_rig_part_info;
+
+SN_API sn_result sn_rig_get_part(const sn_rig *rig, uint32_t part, sn_rig_part_info *info, sn_error *error);
+
+typedef struct sn_rig_bone_info {
+    uint32_t size;
+    int32_t parent;
+    const char *name; ///< "#12" for a bone 12 that was given none. Lives as long as the rig.
+    int32_t part;     ///< The part that carries it, or -1 if none does, as with a root bone on the ground.
+    bool has_body;    ///< Whether that part is its own.
+} sn_rig_bone_info;
+
+SN_API sn_result sn_rig_get_bone(const sn_rig *rig, uint32_t bone, sn_rig_bone_info *info, sn_error *error);
+
+/// A pose in the world: bone i's matrix there is root * scale * bones[i].
+typedef struct sn_placed_pose {
+    sn_transform root;
+    float scale;    ///< The ragdoll's.
+    sn_array bones; ///< sn_mat4 for each bone.
+} sn_placed_pose;
+
+/// Finds the parts' transforms, for sn_ragdoll_set_pose and sn_ragdoll_set_target. `count` is the number of parts.
+SN_API sn_result sn_rig_pose_to_parts(const sn_rig *rig, const sn_placed_pose *pose, sn_transform *parts,
+                                      uint32_t count, size_t stride, sn_error *error);
+
+/// The way back: writes the pose, under the same root, that `pose` becomes when its parts are moved to `parts`
+/// (sn_transform). Bones without a body keep their local pose, and all keep their scale. `count` is the number of
+/// bones, and `bones` must not overlap the input.
+SN_API sn_result sn_rig_pose_from_parts(const sn_rig *rig, const sn_placed_pose *pose, sn_array parts, sn_mat4 *bones,
+                                        uint32_t count, size_t stride, sn_error *error);
+
+#endif
