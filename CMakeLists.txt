@@ -12,6 +12,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/options.cmake)
 include(cmake/library.cmake)
+if(SINEW_TOOLS)
+    include(cmake/tools.cmake)
+endif()
 
 if(SINEW_TESTS)
     enable_testing()

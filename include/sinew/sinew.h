@@ -2,6 +2,7 @@
 #ifndef SINEW_H
 #define SINEW_H
 
+#include "anim.h"
 #include "base.h"
 #include "body.h"
 #include "character.h"

@@ -1,0 +1,17 @@
+# libsinew_io, which reads and writes files, and the sinew command.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(io_libraries REQUIRED IMPORTED_TARGET jansson glib-2.0)
+
+file(GLOB io_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.c)
+add_library(sinew_io STATIC ${io_sources})
+sinew_set_options(sinew_io)
+target_include_directories(sinew_io PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(sinew_io PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(sinew_io PUBLIC sinew PkgConfig::io_libraries)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.c)
+add_executable(sinew_cli ${cli_sources})
+sinew_set_options(sinew_cli)
+target_link_libraries(sinew_cli PRIVATE sinew_io Threads::Threads)
+set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)

@@ -1,0 +1,139 @@
+#include "cli/cli.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+// getopt_long returns 1 for an operand, a letter for a short option, and FIRST_LONG + its index for a long one.
+enum { OPERAND = 1, FIRST_LONG = 256, HELP_COLUMN = 26 };
+
+static void print_option(const cli_option *option)
+{
+    int width = option->letter != 0 ? printf("  -%c, ", option->letter) : printf("      ");
+    width += printf("--%s %s", option->name, option->value_name != NULL ? option->value_name : "");
+    g_auto(GStrv) lines = g_strsplit(option->help, "\n", -1);
+    for (char **line = lines; *line != NULL; line++, width = 0)
+        printf("%*s%s\n", MAX(HELP_COLUMN - width, 1), "", *line);
+}
+
+static void print_help(const cli_syntax *syntax)
+{
+    printf("Usage: sinew %s\n\n%s\n\nOptions:\n", syntax->usage, syntax->summary);
+    for (size_t i = 0; i < syntax->option_count; i++)
+        if (syntax->options[i].kind != CLI_PLANNED)
+            print_option(&syntax->options[i]);
+    print_option(&(cli_option){.name = "help", .letter = 'h', .help = "Print this help."});
+    if (syntax->footer != NULL)
+        printf("\n%s\n", syntax->footer);
+}
+
+static bool read_number(const cli_option *option, char *text, double *number)
+{
+    char *end = NULL;
+    *number = g_ascii_strtod(g_strstrip(text), &end);
+    return end != text && *end == '\0' && *number >= option->min && *number <= option->max &&
+           (option->kind != CLI_INTEGER || *number == floor(*number));
+}
+
+static cli_status store_numbers(const cli_option *option, const char *text)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    guint count = option->kind == CLI_VECTOR ? 3 : 1;
+    double numbers[3] = {0};
+    bool valid = g_strv_length(parts) == count;
+    for (guint i = 0; valid && i < count; i++)
+        valid = read_number(option, parts[i], &numbers[i]);
+    if (!valid) {
+        const char *wanted = option->kind == CLI_INTEGER ? "a whole number" : "a number";
+        return CLI_FAIL(CLI_BAD_INPUT, "--%s is \"%s\"; it must be %s from %.10g to %.10g", option->name, text,
+                        count == 3 ? "three numbers X,Y,Z, each" : wanted, option->min, option->max);
+    }
+    if (option->kind == CLI_VECTOR)
+        *(sn_vec3 *)option->value = (sn_vec3){(float)numbers[0], (float)numbers[1], (float)numbers[2]};
+    else if (option->kind == CLI_INTEGER)
+        *(uint32_t *)option->value = (uint32_t)numbers[0];
+    else
+        *(double *)option->value = numbers[0];
+    return CLI_OK;
+}
+
+static cli_status store(const cli_option *option, char *text)
+{
+    switch (option->kind) {
+    case CLI_FLAG:
+        *(bool *)option->value = true;
+        return CLI_OK;
+    case CLI_TEXT:
+        *(const char **)option->value = text;
+        return CLI_OK;
+    case CLI_TEXTS:
+        g_ptr_array_add(option->value, text);
+        return CLI_OK;
+    case CLI_PLANNED:
+        return CLI_FAIL(CLI_BAD_INPUT, "--%s is not supported yet in this release", option->name);
+    default:
+        return store_numbers(option, text);
+    }
+}
+
+static cli_status store_operand(const cli_syntax *syntax, const char *text)
+{
+    if (syntax->operand_name == NULL || *syntax->operand != NULL)
+        return CLI_FAIL(CLI_BAD_INPUT, "unexpected argument \"%s\"\nUsage: sinew %s", text, syntax->usage);
+    *syntax->operand = text;
+    return CLI_OK;
+}
+
+static cli_status take(const cli_syntax *syntax, int code, char **argv)
+{
+    if (code == OPERAND)
+        return store_operand(syntax, optarg);
+    if (code == ':')
+        return CLI_FAIL(CLI_BAD_INPUT, "%s needs a value", argv[optind - 1]);
+    for (size_t i = 0; i < syntax->option_count; i++)
+        if (code == FIRST_LONG + (int)i || code == syntax->options[i].letter)
+            return store(&syntax->options[i], optarg);
+    char letter[] = {'-', (char)optopt, '\0'};
+    return CLI_FAIL(CLI_BAD_INPUT, "unknown option %s; see sinew %s --help",
+                    optopt > 0 && optopt < FIRST_LONG ? letter : argv[optind - 1], argv[0]);
+}
+
+// The table ends in an entry of zeros. Free it with g_free.
+static struct option *getopt_tables(const cli_syntax *syntax, GString *letters)
+{
+    struct option *table = g_new0(struct option, syntax->option_count + 2);
+    for (size_t i = 0; i < syntax->option_count; i++) {
+        const cli_option *option = &syntax->options[i];
+        bool flag = option->kind == CLI_FLAG;
+        table[i] = (struct option){option->name, flag ? no_argument : required_argument, NULL, FIRST_LONG + (int)i};
+        if (option->letter != 0)
+            g_string_append_printf(letters, "%c%s", option->letter, flag ? "" : ":");
+    }
+    table[syntax->option_count] = (struct option){"help", no_argument, NULL, 'h'};
+    return table;
+}
+
+bool cli_parse(const cli_syntax *syntax, int argc, char **argv, cli_status *status)
+{
+    g_autoptr(GString) letters = g_string_new("-:h");
+    g_autofree struct option *table = getopt_tables(syntax, letters);
+    if (syntax->operand_name != NULL)
+        *syntax->operand = NULL;
+    *status = CLI_OK;
+    while (*status == CLI_OK) {
+        int code = getopt_long(argc, argv, letters->str, table, NULL);
+        if (code == -1)
+            break;
+        if (code == 'h') {
+            print_help(syntax);
+            return false;
+        }
+        *status = take(syntax, code, argv);
+    }
+    for (int i = optind; *status == CLI_OK && i < argc; i++)
+        *status = store_operand(syntax, argv[i]);
+    if (*status == CLI_OK && syntax->operand_name != NULL && *syntax->operand == NULL)
+        *status = CLI_FAIL(CLI_BAD_INPUT, "%s is missing\nUsage: sinew %s", syntax->operand_name, syntax->usage);
+    return *status == CLI_OK;
+}
