@@ -23,6 +23,7 @@ typedef struct sn_bounds_leaf {
 typedef struct sn_bounds_tree {
     SN_ARRAY(sn_bounds_leaf) leaves;
     SN_ARRAY(struct sn_bounds_node) nodes;
+    SN_ARRAY(struct sn_bounds_key) keys;
 } sn_bounds_tree;
 
 /// May reorder the leaves. Allocates only when there are more of them than ever before. False if that is refused.

@@ -1,0 +1,73 @@
+// Segments and centred, axis-aligned boxes: what the contact and ray routines share.
+#ifndef SN_COLLISION_GEOMETRY_H
+#define SN_COLLISION_GEOMETRY_H
+
+#include "collision/solid.h"
+
+/// The points center + t axis, for t within +-half_length.
+typedef struct sn_segment {
+    sn_vec3 center, axis;
+    float half_length;
+} sn_segment;
+
+static inline float sn_component(sn_vec3 v, int axis)
+{
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+/// The vector that is `length` on one axis and 0 on the others.
+static inline sn_vec3 sn_along_axis(int axis, float length)
+{
+    return sn_v3(axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0);
+}
+
+/// The first axis on which `v` is greatest.
+static inline int sn_greatest_axis(sn_vec3 v)
+{
+    return v.x >= v.y && v.x >= v.z ? 0 : v.y >= v.z ? 1 : 2;
+}
+
+/// -1 or 1.
+static inline float sn_side(float x)
+{
+    return x < 0 ? -1.0f : 1.0f;
+}
+
+/// The corner of a box that lies furthest along `direction`.
+static inline sn_vec3 sn_box_corner(sn_vec3 half, sn_vec3 direction)
+{
+    return sn_mul(half, sn_v3(sn_side(direction.x), sn_side(direction.y), sn_side(direction.z)));
+}
+
+/// From the nearest point of a box to `point`; zero inside.
+static inline sn_vec3 sn_box_excess(sn_vec3 half, sn_vec3 point)
+{
+    return sn_sub(point, sn_min3(sn_max3(point, sn_neg(half)), half));
+}
+
+static inline sn_segment sn_capsule_segment(const sn_placed_solid *capsule)
+{
+    return (sn_segment){capsule->center, sn_mat3_from_quat(capsule->rotation).x, capsule->solid.half.x};
+}
+
+static inline sn_vec3 sn_segment_at(const sn_segment *segment, float t)
+{
+    return sn_add_scaled(segment->center, segment->axis, t);
+}
+
+/// The t of the segment's point that is nearest to `point`.
+static inline float sn_segment_nearest(const sn_segment *segment, sn_vec3 point)
+{
+    return sn_clamp(sn_dot(sn_sub(point, segment->center), segment->axis), -segment->half_length, segment->half_length);
+}
+
+/// The t of a point of the segment that is nearest to the box.
+float sn_segment_nearest_to_box(const sn_segment *segment, sn_vec3 half);
+
+/// Narrows `span` to the t for which |start + t rate| <= half. Where there is none, it ends with min > max.
+sn_range sn_clip_to_slab(sn_range span, float start, float rate, float half);
+
+/// The corners, in order round it, of the face of a box that looks most along `direction`.
+void sn_box_face(const sn_mat3 *axes, sn_vec3 half, sn_vec3 direction, sn_vec3 corners[4]);
+
+#endif

@@ -1,0 +1,31 @@
+// The contact routine of each pair of solids. They follow the contract of sn_collide_solids.
+#ifndef SN_COLLISION_PAIRS_H
+#define SN_COLLISION_PAIRS_H
+
+#include "collision/geometry.h"
+#include "collision/manifold.h"
+
+uint32_t sn_collide_capsules(const sn_placed_solid *a, const sn_placed_solid *b, float margin,
+                             sn_manifold_point *points);
+uint32_t sn_collide_capsule_box(const sn_placed_solid *capsule, const sn_placed_solid *box, float margin,
+                                sn_manifold_point *points);
+
+/// Works in the frame of `large`, and keeps its precision however large that is.
+uint32_t sn_collide_boxes(const sn_placed_solid *small, const sn_placed_solid *large, float margin,
+                          sn_manifold_point *points);
+
+/// Stores `point` after the first `count` if its gap is under `margin`. Returns the new count.
+static inline uint32_t sn_manifold_add(sn_manifold_point *points, uint32_t count, sn_manifold_point point, float margin)
+{
+    if (point.gap < margin)
+        points[count++] = point;
+    return count;
+}
+
+/// The contact of a ball whose centre is `distance` along `normal` from the other's surface.
+static inline sn_manifold_point sn_ball_contact(sn_vec3 center, float radius, sn_vec3 normal, float distance)
+{
+    return (sn_manifold_point){sn_add_scaled(center, normal, -radius), normal, distance - radius};
+}
+
+#endif
