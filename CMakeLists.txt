@@ -14,6 +14,7 @@ include(cmake/options.cmake)
 include(cmake/library.cmake)
 if(SINEW_TOOLS)
     include(cmake/tools.cmake)
+    add_subdirectory(tools)
 endif()
 
 if(SINEW_TESTS)

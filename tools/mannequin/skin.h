@@ -1,0 +1,26 @@
+// The whole skinned mesh, in one piece for each material.
+#ifndef SN_MANNEQUIN_SKIN_H
+#define SN_MANNEQUIN_SKIN_H
+
+#include "common/tool.h"
+
+#include <stdint.h>
+
+enum { SHELL, CORE, MATERIAL_COUNT };
+enum { INFLUENCES = 4 };
+
+typedef struct skin_vertex {
+    vec3s position, normal;
+    uint8_t bones[INFLUENCES];
+    uint8_t weights[INFLUENCES]; ///< They sum to 255.
+} skin_vertex;
+
+typedef struct skin {
+    buffer vertices; ///< Of skin_vertex.
+    buffer indices;  ///< Of uint16_t, three a triangle.
+} skin;
+
+/// The caller frees both buffers.
+skin skin_build(int material);
+
+#endif
