@@ -160,7 +160,7 @@ static void find_patch(const box_pair *pair, parting way, patch *shape)
         int axis = (face + i) % 3;
         // The nearest points of edges and corners are on the rim, so it is moved out to be sure of them.
         float half = sn_component(pair->large_half, axis), center = sn_component(pair->center, axis);
-        float slack = 4 * pair->noise + 2e-7f * half;
+        float slack = 4 * pair->noise;
         clip_patch(shape, sn_along_axis(axis, 1), half - center + slack);
         clip_patch(shape, sn_along_axis(axis, -1), half + center + slack);
         narrowest = sn_min(narrowest, 2 * half);
@@ -196,7 +196,9 @@ uint32_t sn_collide_boxes(const sn_placed_solid *small, const sn_placed_solid *l
     box_pair pair = {sn_mat3_from_quat(sn_quat_mul(sn_quat_conjugate(large->rotation), small->rotation)),
                      sn_mat3_apply_transposed(&frame, sn_sub(small->center, large->center)), small->solid.half,
                      large->solid.half, 0};
-    pair.noise = 2e-6f * (sn_length(pair.small_half) + sn_length(sn_box_excess(pair.large_half, pair.center)));
+    float radius = sn_length(pair.small_half);
+    sn_crop_box(&pair.large_half, &pair.center, radius);
+    pair.noise = 2e-6f * (radius + sn_length(sn_box_excess(pair.large_half, pair.center)));
     parting way = best_separating_axis(&pair, margin);
     if (way.separation >= margin)
         return 0;

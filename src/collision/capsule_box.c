@@ -5,9 +5,6 @@
 // A segment within this share of the radius from the box gives no direction, and counts as touching it.
 static const float TOUCHING = 1e-3f;
 
-// Points of the segment that are nearer to each other than this share of the radius make one contact.
-static const float SAME_PLACE = 0.25f;
-
 typedef struct capsule_box {
     sn_segment segment; ///< In the box's frame.
     sn_segment placed;  ///< In the caller's.
@@ -51,15 +48,15 @@ static sn_range whole_span(const capsule_box *pair)
     return (sn_range){-pair->segment.half_length, pair->segment.half_length};
 }
 
-static sn_range clip_on_axis(const capsule_box *pair, sn_range span, int axis)
+static sn_range clip_on_axis(const capsule_box *pair, sn_range span, int axis, float slack)
 {
     return sn_clip_to_slab(span, sn_component(pair->segment.center, axis), sn_component(pair->segment.axis, axis),
-                           sn_component(pair->half, axis));
+                           sn_component(pair->half, axis) + slack);
 }
 
-static sn_range span_over_face(const capsule_box *pair, int face)
+static sn_range span_over_face(const capsule_box *pair, int face, float slack)
 {
-    return clip_on_axis(pair, clip_on_axis(pair, whole_span(pair), (face + 1) % 3), (face + 2) % 3);
+    return clip_on_axis(pair, clip_on_axis(pair, whole_span(pair), (face + 1) % 3, slack), (face + 2) % 3, slack);
 }
 
 static bool is_near_span(sn_range span, float t, float reach)
@@ -68,27 +65,21 @@ static bool is_near_span(sn_range span, float t, float reach)
 }
 
 // The segment is clear of the box. It can come to lie on the face or the edge that it is nearest to, so the ends of
-// its span over that are contacts too. The nearest point takes the place of an end that it is close to.
+// its span over that are contacts too.
 static void collide_outside(capsule_box *pair, float nearest, sn_vec3 excess)
 {
-    float reach = SAME_PLACE * pair->radius;
-    sn_range span = span_over_face(pair, sn_greatest_axis(sn_abs3(excess)));
+    float reach = SN_SAME_PLACE * pair->radius;
+    sn_range span = span_over_face(pair, sn_greatest_axis(sn_abs3(excess)), 0);
     if (!is_near_span(span, nearest, reach))
-        span = clip_on_axis(pair, whole_span(pair), sn_greatest_axis(sn_neg(sn_abs3(excess))));
+        span = clip_on_axis(pair, whole_span(pair), sn_greatest_axis(sn_neg(sn_abs3(excess))), 0);
     if (!is_near_span(span, nearest, reach)) {
         add_nearest_contact(pair, nearest);
         return;
     }
-    bool nearer_start = nearest - span.min < span.max - nearest;
-    if (nearer_start && nearest < span.min + reach)
-        span.min = nearest;
-    else if (!nearer_start && nearest > span.max - reach)
-        span.max = nearest;
-    add_nearest_contact(pair, span.min);
-    if (span.max > span.min)
-        add_nearest_contact(pair, span.max);
-    if (nearest > span.min && nearest < span.max)
-        add_nearest_contact(pair, nearest);
+    float places[3];
+    int count = sn_support_places(span, nearest, reach, places);
+    for (int i = 0; i < count; i++)
+        add_nearest_contact(pair, places[i]);
 }
 
 // The segment meets the box. The shortest way out is through a face, or at right angles to the segment and an edge.
@@ -117,18 +108,17 @@ static void collide_inside(capsule_box *pair, float nearest, int face, float fac
         add_contact(pair, sn_clamp(best_t, -segment->half_length, segment->half_length), best_normal, best);
         return;
     }
-    sn_range span = span_over_face(pair, face);
+    sn_range span = span_over_face(pair, face, TOUCHING * pair->radius);
     add_face_contacts(pair, face, span.min <= span.max ? span : (sn_range){nearest, nearest});
 }
 
 static void collide_near_edges(capsule_box *pair, int face, float face_separation)
 {
+    sn_crop_box(&pair->half, &pair->segment.center, pair->segment.half_length + pair->radius);
     float nearest = sn_segment_nearest_to_box(&pair->segment, pair->half);
     sn_vec3 point = sn_segment_at(&pair->segment, nearest), excess = sn_box_excess(pair->half, point);
     float distance = sn_length(excess);
-    // Far from the box's centre, rounding alone can put a point of its surface outside it.
-    float rounding = 2e-7f * (sn_length(pair->segment.center) + pair->segment.half_length);
-    if (distance <= TOUCHING * pair->radius + sn_min(rounding, 0.1f * pair->radius))
+    if (distance <= TOUCHING * pair->radius)
         collide_inside(pair, nearest, face, face_separation);
     else if (distance - pair->radius < pair->margin)
         collide_outside(pair, nearest, excess);

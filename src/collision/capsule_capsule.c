@@ -40,22 +40,18 @@ static sn_range shared_span(const capsule_pair *pair)
     return (sn_range){sn_min(first, second), sn_max(first, second)};
 }
 
-// Both ends of the shared span, then the nearest point if it is deeper than they are.
-static uint32_t contacts_along(const capsule_pair *pair, sn_range span, sn_manifold_point nearest, float margin,
+static uint32_t contacts_along(const capsule_pair *pair, float nearest, sn_vec3 normal, float margin,
                                sn_manifold_point *points)
 {
+    float places[3], reach = SN_SAME_PLACE * sn_min(pair->radius_a, pair->radius_b);
+    int place_count = sn_support_places(shared_span(pair), nearest, reach, places);
     uint32_t count = 0;
-    float least_gap = INFINITY;
-    for (int end = 0; end < 2; end++) {
-        sn_manifold_point point = contact_at(pair, end ? span.max : span.min, nearest.normal);
+    for (int i = 0; i < place_count; i++) {
+        sn_manifold_point point = contact_at(pair, places[i], normal);
         // The ends of segments that cross lie on opposite sides, and would lock the capsules together.
-        if (sn_dot(point.normal, nearest.normal) < 0.7f)
-            continue;
-        count = sn_manifold_add(points, count, point, margin);
-        least_gap = sn_min(least_gap, point.gap);
+        if (sn_dot(point.normal, normal) > 0.7f)
+            count = sn_manifold_add(points, count, point, margin);
     }
-    if (count == 0 || nearest.gap < least_gap - NOISE * sn_min(pair->radius_a, pair->radius_b))
-        points[count++] = nearest;
     return count;
 }
 
@@ -66,11 +62,9 @@ uint32_t sn_collide_capsules(const sn_placed_solid *a, const sn_placed_solid *b,
     sn_vec3 across = sn_cross(pair.a.axis, pair.b.axis);
     float sine_squared = sn_dot(across, across);
     sn_vec3 way_out = sine_squared > 1e-8f ? sn_scale(across, 1 / sqrtf(sine_squared)) : sn_perpendicular(pair.a.axis);
-    sn_manifold_point nearest = contact_at(&pair, nearest_on_a(&pair, across), way_out);
-    if (nearest.gap < margin && sine_squared < NEARLY_PARALLEL) {
-        sn_range span = shared_span(&pair);
-        if (span.max - span.min > 0.1f * sn_min(pair.radius_a, pair.radius_b))
-            return contacts_along(&pair, span, nearest, margin, points);
-    }
+    float t = nearest_on_a(&pair, across);
+    sn_manifold_point nearest = contact_at(&pair, t, way_out);
+    if (nearest.gap < margin && sine_squared < NEARLY_PARALLEL && pair.a.half_length > 0 && pair.b.half_length > 0)
+        return contacts_along(&pair, t, nearest.normal, margin, points);
     return sn_manifold_add(points, 0, nearest, margin);
 }

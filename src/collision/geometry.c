@@ -44,6 +44,35 @@ sn_range sn_clip_to_slab(sn_range span, float start, float rate, float half)
     return (sn_range){sn_max(span.min, sn_min(first, second)), sn_min(span.max, sn_max(first, second))};
 }
 
+int sn_support_places(sn_range span, float nearest, float reach, float places[3])
+{
+    bool nearer_start = nearest - span.min < span.max - nearest;
+    if (nearer_start && nearest < span.min + reach)
+        span.min = nearest;
+    else if (!nearer_start && nearest > span.max - reach)
+        span.max = nearest;
+    places[0] = span.min;
+    places[1] = span.max;
+    places[2] = nearest;
+    return 1 + (span.max > span.min) + (nearest > span.min && nearest < span.max);
+}
+
+static void crop_axis(float *half, float *center, float radius)
+{
+    float beyond = sn_abs(*center) - *half, cropped = sn_max(-beyond, 0) + 2 * radius;
+    if (cropped < *half) {
+        *half = cropped;
+        *center = sn_side(*center) * (cropped + beyond);
+    }
+}
+
+void sn_crop_box(sn_vec3 *half, sn_vec3 *center, float radius)
+{
+    crop_axis(&half->x, &center->x, radius);
+    crop_axis(&half->y, &center->y, radius);
+    crop_axis(&half->z, &center->z, radius);
+}
+
 void sn_box_face(const sn_mat3 *axes, sn_vec3 half, sn_vec3 direction, sn_vec3 corners[4])
 {
     sn_vec3 local = sn_mat3_apply_transposed(axes, direction);

@@ -67,6 +67,14 @@ float sn_segment_nearest_to_box(const sn_segment *segment, sn_vec3 half);
 /// Narrows `span` to the t for which |start + t rate| <= half. Where there is none, it ends with min > max.
 sn_range sn_clip_to_slab(sn_range span, float start, float rate, float half);
 
+/// Writes the ends of `span` and, between them, `nearest`, which stands in for an end that is within `reach` of it.
+/// Returns how many places that makes, 1 to 3.
+int sn_support_places(sn_range span, float nearest, float reach, float places[3]);
+
+/// Cuts away the far side of a box that is much larger than a body of `radius` at `center`, and measures `center` from
+/// what is left. No distance or way out changes, but the numbers near an edge become small, and so exact.
+void sn_crop_box(sn_vec3 *half, sn_vec3 *center, float radius);
+
 /// The corners, in order round it, of the face of a box that looks most along `direction`.
 void sn_box_face(const sn_mat3 *axes, sn_vec3 half, sn_vec3 direction, sn_vec3 corners[4]);
 

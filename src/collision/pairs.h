@@ -5,6 +5,9 @@
 #include "collision/geometry.h"
 #include "collision/manifold.h"
 
+/// Points of a segment that are nearer to each other than this share of the radius make one contact.
+#define SN_SAME_PLACE 0.25f
+
 uint32_t sn_collide_capsules(const sn_placed_solid *a, const sn_placed_solid *b, float margin,
                              sn_manifold_point *points);
 uint32_t sn_collide_capsule_box(const sn_placed_solid *capsule, const sn_placed_solid *box, float margin,
