@@ -6,6 +6,7 @@
 #include "base.h"
 #include "body.h"
 #include "character.h"
+#include "convert.h"
 #include "joint.h"
 #include "pin.h"
 #include "query.h"

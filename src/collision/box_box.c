@@ -30,7 +30,7 @@ static sn_vec3 small_axis(const box_pair *pair, int axis)
 
 static parting part_along(const box_pair *pair, sn_vec3 direction)
 {
-    sn_vec3 normal = sn_scale(direction, sn_side(sn_dot(direction, pair->center)));
+    sn_vec3 normal = sn_scale(direction, sn_sign_of(sn_dot(direction, pair->center)));
     float beyond_large = sn_dot(sn_sub(pair->center, sn_box_corner(pair->large_half, normal)), normal);
     return (parting){normal,
                      beyond_large - sn_dot(sn_abs3(sn_mat3_apply_transposed(&pair->axes, normal)), pair->small_half)};
@@ -147,7 +147,7 @@ static void find_patch(const box_pair *pair, parting way, patch *shape)
 {
     int face = sn_greatest_axis(sn_abs3(way.normal));
     float cosine = sn_component(way.normal, face);
-    float plane = sn_side(cosine) * sn_component(pair->large_half, face) - sn_component(pair->center, face);
+    float plane = sn_sign_of(cosine) * sn_component(pair->large_half, face) - sn_component(pair->center, face);
     sn_vec3 corners[4];
     sn_box_face(&pair->axes, pair->small_half, sn_neg(way.normal), corners);
     shape->count = 4;

@@ -25,7 +25,7 @@ static inline void add_contact(capsule_box *pair, float t, sn_vec3 normal, float
 // Both ends of a span, against the plane of the face on the segment's side.
 static inline void add_face_contacts(capsule_box *pair, int face, sn_range span)
 {
-    float center = sn_component(pair->segment.center, face), side = sn_side(center);
+    float center = sn_component(pair->segment.center, face), side = sn_sign_of(center);
     float height = sn_abs(center) - sn_component(pair->half, face);
     float rise = side * sn_component(pair->segment.axis, face);
     sn_vec3 normal = sn_along_axis(face, side);
@@ -94,7 +94,7 @@ static void collide_inside(capsule_box *pair, float nearest, int face, float fac
         float sine_squared = sn_dot(across, across);
         if (sine_squared < 1e-10f)
             continue;
-        sn_vec3 normal = sn_scale(across, sn_side(sn_dot(across, segment->center)) / sqrtf(sine_squared));
+        sn_vec3 normal = sn_scale(across, sn_sign_of(sn_dot(across, segment->center)) / sqrtf(sine_squared));
         sn_vec3 to_edge = sn_sub(sn_box_corner(pair->half, normal), segment->center);
         float separation = -sn_dot(to_edge, normal);
         if (separation > best) {

@@ -62,7 +62,7 @@ static void crop_axis(float *half, float *center, float radius)
     float beyond = sn_abs(*center) - *half, cropped = sn_max(-beyond, 0) + 2 * radius;
     if (cropped < *half) {
         *half = cropped;
-        *center = sn_side(*center) * (cropped + beyond);
+        *center = sn_sign_of(*center) * (cropped + beyond);
     }
 }
 
@@ -78,7 +78,7 @@ void sn_box_face(const sn_mat3 *axes, sn_vec3 half, sn_vec3 direction, sn_vec3 c
     sn_vec3 local = sn_mat3_apply_transposed(axes, direction);
     int face = sn_greatest_axis(sn_abs3(local));
     sn_vec3 arms[3] = {sn_scale(axes->x, half.x), sn_scale(axes->y, half.y), sn_scale(axes->z, half.z)};
-    sn_vec3 middle = sn_scale(arms[face], sn_side(sn_component(local, face)));
+    sn_vec3 middle = sn_scale(arms[face], sn_sign_of(sn_component(local, face)));
     sn_vec3 u = arms[(face + 1) % 3], v = arms[(face + 2) % 3];
     corners[0] = sn_add(middle, sn_add(u, v));
     corners[1] = sn_add(middle, sn_sub(v, u));

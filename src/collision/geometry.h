@@ -28,7 +28,7 @@ static inline int sn_greatest_axis(sn_vec3 v)
 }
 
 /// -1 or 1.
-static inline float sn_side(float x)
+static inline float sn_sign_of(float x)
 {
     return x < 0 ? -1.0f : 1.0f;
 }
@@ -36,7 +36,7 @@ static inline float sn_side(float x)
 /// The corner of a box that lies furthest along `direction`.
 static inline sn_vec3 sn_box_corner(sn_vec3 half, sn_vec3 direction)
 {
-    return sn_mul(half, sn_v3(sn_side(direction.x), sn_side(direction.y), sn_side(direction.z)));
+    return sn_mul(half, sn_v3(sn_sign_of(direction.x), sn_sign_of(direction.y), sn_sign_of(direction.z)));
 }
 
 /// From the nearest point of a box to `point`; zero inside.

@@ -18,7 +18,7 @@ static ray_hit enter_box(sn_vec3 half, sn_vec3 origin, sn_vec3 direction)
         float rate = sn_component(direction, axis);
         sn_range clipped = sn_clip_to_slab(inside, sn_component(origin, axis), rate, sn_component(half, axis));
         if (clipped.min > inside.min)
-            normal = sn_along_axis(axis, -sn_side(rate));
+            normal = sn_along_axis(axis, -sn_sign_of(rate));
         inside = clipped;
     }
     return inside.min <= inside.max ? (ray_hit){inside.min, normal} : MISS;
@@ -51,7 +51,7 @@ static ray_hit enter_capsule(const sn_solid *capsule, sn_vec3 origin, sn_vec3 di
         if (sn_abs(end) < capsule->half.x)
             return hit;
     }
-    origin.x -= sn_side(end) * capsule->half.x;
+    origin.x -= sn_sign_of(end) * capsule->half.x;
     return enter_ball(capsule->radius, origin, direction, &hit) ? hit : MISS;
 }
 
