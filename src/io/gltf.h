@@ -1,0 +1,38 @@
+// Characters from glTF and GLB files, and those files again with one more animation.
+// Messages give the cause and leave the file's own path to the caller.
+#ifndef SN_IO_GLTF_H
+#define SN_IO_GLTF_H
+
+#include "io/model.h"
+
+typedef struct sn_gltf sn_gltf;
+
+/// Reads either form, whatever the file is called. A file without a skeleton is an error.
+sn_result sn_gltf_read(const char *path, sn_gltf **gltf, sn_error *error);
+
+/// As sn_gltf_read, from memory. Files that it names are sought in `folder`, and refused if that is NULL.
+sn_result sn_gltf_parse(GBytes *bytes, const char *folder, sn_gltf **gltf, sn_error *error);
+
+/// NULL is ignored.
+void sn_gltf_destroy(sn_gltf *gltf);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sn_gltf, sn_gltf_destroy)
+
+/// Lives as long as `gltf`.
+const sn_model *sn_gltf_model(const sn_gltf *gltf);
+
+typedef struct sn_gltf_output {
+    const sn_clip *clip; ///< For the model's skeleton. It takes the place of any animation of its name.
+    bool binary;         ///< GLB, or else JSON.
+
+    /// The index of the clip that was played to make `clip`, or -1. What that animates besides bones is added,
+    /// looped, at the times of `clip`'s first channel. What belongs to the character stops at `hold_time`, s.
+    int32_t played;
+    double hold_time;
+
+    void (*warn)(const char *message); ///< Told of each image that cannot be embedded. May be NULL.
+} sn_gltf_output;
+
+/// Makes the source, with the files that it names embedded, plus the clip. Free `bytes` with g_bytes_unref.
+sn_result sn_gltf_write(const sn_gltf *gltf, const sn_gltf_output *output, GBytes **bytes, sn_error *error);
+
+#endif
