@@ -1,6 +1,6 @@
 # The program that makes the mannequin, and the one that draws frames.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET cglm jansson libpng)
+pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET cglm glib-2.0 jansson libpng)
 find_package(meshoptimizer REQUIRED)
 
 add_library(sinew_tool_common STATIC common/tool.c)
@@ -20,3 +20,5 @@ sinew_add_tool(mannequin meshoptimizer::meshoptimizer)
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/mannequin.glb
     COMMAND sinew-mannequin ${PROJECT_BINARY_DIR}/mannequin.glb DEPENDS sinew-mannequin)
 add_custom_target(mannequin ALL DEPENDS ${PROJECT_BINARY_DIR}/mannequin.glb)
+
+sinew_add_tool(frames sinew_io)

@@ -2,11 +2,11 @@
 
 #include "mannequin/skeleton.h"
 
-static const float seam = 0.007f;  // From a joint's centre to the end of each shell, m.
+static const float seam = 0.005f;  // From a joint's centre to the end of each shell, m.
 static const float bevel = 0.014f; // The blend that rounds a shell's end, m.
 
 // The hip's seam follows the groin, and the shoulder's runs from the collarbone to the armpit of a lowered arm.
-static const vec3s into_thigh = {{0.68f, -0.72f, 0.14f}}, into_arm = {{0.8f, 0.6f, 0}};
+static const vec3s into_thigh = {{0.64f, -0.76f, 0.14f}}, into_arm = {{0.8f, 0.6f, 0}};
 
 static vec3s from_bone(vec3s p, int bone)
 {
@@ -32,38 +32,51 @@ static vec3s fold(vec3s p)
 float head_shell(vec3s p)
 {
     // Height; right, left; back, front.
-    static const key face[] = {{1.565f, {-0.03f, 0.03f, 0.02f, 0.098f}},   {1.6f, {-0.052f, 0.052f, -0.025f, 0.103f}},
-                               {1.64f, {-0.065f, 0.065f, -0.05f, 0.105f}}, {1.68f, {-0.071f, 0.071f, -0.06f, 0.102f}},
-                               {1.72f, {-0.071f, 0.071f, -0.06f, 0.103f}}, {1.76f, {-0.055f, 0.055f, -0.05f, 0.085f}}};
+    static const key face[] = {{1.565f, {-0.036f, 0.036f, 0.005f, 0.094f}}, {1.6f, {-0.055f, 0.055f, -0.035f, 0.101f}},
+                               {1.64f, {-0.066f, 0.066f, -0.058f, 0.104f}}, {1.68f, {-0.071f, 0.071f, -0.066f, 0.102f}},
+                               {1.72f, {-0.071f, 0.071f, -0.06f, 0.101f}},  {1.76f, {-0.055f, 0.055f, -0.05f, 0.085f}}};
     vec3s q = fold(p);
     float d = loft((curve)CURVE(face), 0.1f, p.y, p.x, p.z);
-    d = carve(d, beyond(p, v3(0, 1.568f, 0.085f), v3(0, -1, -0.38f)), 0.025f);
+    d = carve(d, beyond(p, v3(0, 1.567f, 0.085f), v3(0, -1, -0.36f)), 0.035f);
     d = carve(d, 1.745f - p.y, 0.06f);
     d = join(d, ellipsoid(p, v3(0, 1.715f, 0.003f), v3(0.075f, 0.085f, 0.098f)), 0.02f);
-    d = carve(d, ellipsoid(q, v3(0.036f, 1.687f, 0.114f), v3(0.032f, 0.014f, 0.019f)), 0.028f);  // Under the brow.
-    d = join(d, rod(p, v3(0, 1.695f, 0.093f), v3(0, 1.655f, 0.108f), 0.004f, 0.009f), 0.02f);    // Nose.
-    return join(d, ellipsoid(q, v3(0.073f, 1.675f, 0.002f), v3(0.007f, 0.025f, 0.014f)), 0.01f); // Ear.
+    d += 0.0055f * bump(q, v3(0.033f, 1.686f, 0.095f), v3(0.025f, 0.016f, 0.04f));                    // Under the brow.
+    d -= 0.0145f * bump(p, v3(0, 1.656f, 0.11f), v3(0.0125f, p.y > 1.656f ? 0.028f : 0.011f, 0.05f)); // Nose.
+    return join(d, ellipsoid(q, v3(0.072f, 1.675f, 0.002f), v3(0.007f, 0.025f, 0.014f)), 0.012f);     // Ear.
 }
 
-float trunk_shell(vec3s p)
+static float trunk(vec3s p)
 {
     // Height; right, left; back, front.
     static const key outline[] = {
-        {0.84f, {-0.13f, 0.13f, -0.06f, 0.045f}},   {0.9f, {-0.16f, 0.16f, -0.09f, 0.075f}},
-        {0.97f, {-0.162f, 0.162f, -0.098f, 0.09f}}, {1.04f, {-0.147f, 0.147f, -0.088f, 0.098f}},
-        {1.12f, {-0.13f, 0.13f, -0.075f, 0.1f}},    {1.2f, {-0.139f, 0.139f, -0.088f, 0.106f}},
-        {1.29f, {-0.156f, 0.156f, -0.11f, 0.112f}}, {1.37f, {-0.165f, 0.165f, -0.12f, 0.102f}},
-        {1.44f, {-0.16f, 0.16f, -0.112f, 0.072f}},  {1.49f, {-0.125f, 0.125f, -0.093f, 0.036f}},
-        {1.53f, {-0.07f, 0.07f, -0.076f, 0.015f}}};
+        {0.84f, {-0.13f, 0.13f, -0.06f, 0.05f}},     {0.9f, {-0.16f, 0.16f, -0.09f, 0.078f}},
+        {0.97f, {-0.163f, 0.163f, -0.1f, 0.092f}},   {1.04f, {-0.15f, 0.15f, -0.091f, 0.098f}},
+        {1.12f, {-0.135f, 0.135f, -0.08f, 0.1f}},    {1.2f, {-0.143f, 0.143f, -0.093f, 0.108f}},
+        {1.29f, {-0.159f, 0.159f, -0.115f, 0.116f}}, {1.37f, {-0.167f, 0.167f, -0.125f, 0.111f}},
+        {1.44f, {-0.158f, 0.158f, -0.117f, 0.084f}}, {1.495f, {-0.122f, 0.122f, -0.097f, 0.046f}},
+        {1.545f, {-0.062f, 0.062f, -0.078f, 0.015f}}};
+    return loft((curve)CURVE(outline), 0.35f, p.y, p.x, p.z);
+}
+
+float chest_shell(vec3s p)
+{
     vec3s q = fold(p);
-    float d = loft((curve)CURVE(outline), 0.35f, p.y, p.x, p.z);
-    d = carve(d, p.y - 0.838f, 0.03f);
-    d = join(d, ellipsoid(q, v3(0.072f, 1.365f, 0.062f), v3(0.085f, 0.066f, 0.054f)), 0.025f);      // Breast.
-    d = join(d, ellipsoid(q, v3(0.075f, 1.385f, -0.075f), v3(0.065f, 0.085f, 0.043f)), 0.03f);      // Shoulder blade.
-    d = join(d, ellipsoid(q, v3(0.062f, 0.945f, -0.048f), v3(0.078f, 0.088f, 0.073f)), 0.025f);     // Buttock.
-    d = join(d, rod(q, v3(0.03f, 1.5f, -0.035f), v3(0.16f, 1.44f, -0.015f), 0.036f, 0.05f), 0.04f); // To the shoulder.
-    d = carve(d, beyond(p, v3(0, 1.522f, -0.02f), v3(0, 1, 0.45f)), bevel);
-    d = carve(d, ball(q, UPPER_ARM, 0.05f), bevel);
+    float d = trunk(p);
+    d -= 0.011f * bump(q, v3(0.075f, 1.345f, 0.11f), v3(0.062f, p.y > 1.345f ? 0.08f : 0.045f, 0.08f)); // Pectoral.
+    d += 0.006f * bump(p, v3(0, 1.3f, -0.11f), v3(0.03f, 0.17f, 0.06f)); // Beside the spine.
+    d = join(d, rod(q, v3(0.03f, 1.51f, -0.035f), v3(0.155f, 1.442f, -0.015f), 0.036f, 0.052f), 0.04f); // Trapezius.
+    d = carve(d, beyond(p, v3(0, 1.532f, -0.02f), v3(0, 1, 0.45f)), bevel);
+    d = carve(d, beyond(q, bone_origin(UPPER_ARM), v3(1, 0.25f, 0)) - 0.01f, 0.025f);
+    float arch = 0.05f * glm_smoothstep(-0.02f, 0.1f, p.z) * glm_smoothstep(0.14f, -0.02f, q.x); // Under the ribs.
+    return carve(d, p.y - 1.15f - arch, bevel);
+}
+
+float pelvis_shell(vec3s p)
+{
+    vec3s q = fold(p);
+    float d = carve(trunk(p), p.y - 0.838f, 0.03f);
+    d = join(d, ellipsoid(q, v3(0.06f, 0.945f, -0.045f), v3(0.078f, 0.088f, 0.07f)), 0.025f); // Buttock.
+    d = carve(d, 1.05f - 0.15f * p.z + 1.1f * p.x * p.x - p.y, bevel);
     return end_at(d, q, THIGH, into_thigh);
 }
 
@@ -125,7 +138,7 @@ float thigh_shell(vec3s p)
 {
     // From the hip; inside, outside; back, front.
     static const key outline[] = {
-        {-0.09f, {-0.04f, 0.066f, -0.05f, 0.05f}},   {-0.03f, {-0.07f, 0.081f, -0.08f, 0.076f}},
+        {-0.09f, {-0.04f, 0.05f, -0.045f, 0.045f}},  {-0.03f, {-0.07f, 0.077f, -0.08f, 0.076f}},
         {0.04f, {-0.081f, 0.088f, -0.088f, 0.087f}}, {0.13f, {-0.079f, 0.084f, -0.08f, 0.091f}},
         {0.24f, {-0.066f, 0.072f, -0.067f, 0.08f}},  {0.35f, {-0.056f, 0.053f, -0.052f, 0.06f}},
         {0.425f, {-0.051f, 0.05f, -0.05f, 0.054f}}};
@@ -162,9 +175,14 @@ float foot_shell(vec3s p)
     return end_at(carve(d, q.y, 0.008f), p, FOOT, v3(0, 1, -0.2f));
 }
 
+float waist_core(vec3s p)
+{
+    return carve(trunk(p) + 0.006f, 0.115f - fabsf(p.y - 1.12f), 0.03f);
+}
+
 float neck_core(vec3s p)
 {
-    return rod(p, v3(0, 1.485f, -0.026f), v3(0, 1.64f, 0.002f), 0.053f, 0.045f);
+    return rod(p, v3(0, 1.485f, -0.026f), v3(0, 1.64f, 0.002f), 0.055f, 0.047f);
 }
 
 float shoulder_core(vec3s p)
@@ -174,7 +192,7 @@ float shoulder_core(vec3s p)
 
 float elbow_core(vec3s p)
 {
-    return ball(p, FOREARM, 0.0345f);
+    return ball(p, FOREARM, 0.034f);
 }
 
 float wrist_core(vec3s p)
@@ -184,7 +202,7 @@ float wrist_core(vec3s p)
 
 float hip_core(vec3s p)
 {
-    return ball(p, THIGH, 0.078f);
+    return ball(p, THIGH, 0.079f);
 }
 
 float knee_core(vec3s p)

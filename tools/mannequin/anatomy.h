@@ -5,10 +5,11 @@
 #include "mannequin/field.h"
 
 /// The shells. Each stops just short of its joints.
-field head_shell, trunk_shell, upper_arm_shell, forearm_shell, hand_shell, thigh_shell, shin_shell, foot_shell;
+field head_shell, chest_shell, pelvis_shell, upper_arm_shell, forearm_shell, hand_shell, thigh_shell, shin_shell,
+    foot_shell;
 
 /// What shows between them. A ball fills its joint at any angle, so a deep bend loses no volume.
-field neck_core, shoulder_core, elbow_core, wrist_core, hip_core, knee_core, ankle_core;
+field neck_core, waist_core, shoulder_core, elbow_core, wrist_core, hip_core, knee_core, ankle_core;
 
 /// One digit of the left hand; 0 is the thumb.
 float digit_field(vec3s p, int digit);

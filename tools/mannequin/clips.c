@@ -19,7 +19,7 @@ typedef struct gait {
     float track;   // From the midline to a planted ankle, m.
     float toe_out;
     curve foot;   // Over the whole cycle: pitch, and the share of it by which the toes bend.
-    key swing[4]; // The ankle in the air: outward, up, ahead.
+    key swing[4]; // In the air: the thigh's angle ahead of plumb, the knee's bend, and the ankle's track.
     wave bob, surge, lean, elbow, arm_swing, arm_twist;
     wave sway, pelvis_turn, pelvis_tilt, chest_turn, chest_tilt;
     float pelvis_lean, spread, grip;
@@ -43,10 +43,28 @@ static vec3s planted_ankle(const gait *g, float phase)
                          glms_vec3_rotate(moved, glm_rad(g->toe_out), v3(0, 1, 0)));
 }
 
+static posture stride_trunk(const gait *g, float phase)
+{
+    posture p = {
+        .shift = v3(undulate(g->sway, phase, 1), undulate(g->bob, phase, 2), undulate(g->surge, phase, 2)),
+        .pelvis = {g->pelvis_lean, undulate(g->pelvis_turn, phase, 1), undulate(g->pelvis_tilt, phase, 1)},
+        .chest = {undulate(g->lean, phase, 2), undulate(g->chest_turn, phase, 1), undulate(g->chest_tilt, phase, 1)}};
+    p.head = (attitude){0.4f * p.chest.lean, 0.15f * p.chest.turn, 0.2f * p.chest.tilt}; // The gaze stays steady.
+    return p;
+}
+
+static vec3s hip_at(const gait *g, float phase)
+{
+    posture trunk = stride_trunk(g, phase);
+    return posture_hip(&trunk, 0);
+}
+
+// A planted leg, in the terms of `swing`.
 static key planted_key(const gait *g, float phase, float cycle)
 {
-    vec3s ankle = planted_ankle(g, phase);
-    return (key){cycle + phase, {ankle.x, ankle.y, ankle.z}};
+    vec3s ankle = planted_ankle(g, phase), leg = glms_vec3_sub(ankle, hip_at(g, phase));
+    float knee = knee_for_reach(glms_vec3_norm(leg));
+    return (key){cycle + phase, {glm_deg(atan2f(leg.z, -leg.y)) + knee / 2, knee, ankle.x}};
 }
 
 // Two close keys at each end make the foot leave and meet the ground with no jump in velocity.
@@ -61,9 +79,12 @@ static vec3s swinging_ankle(const gait *g, float phase)
                   g->swing[3],
                   planted_key(g, 0, 1),
                   planted_key(g, moment, 1)};
-    float ankle[CURVE_WIDTH];
-    curve_sample((curve)CURVE(path), phase, ankle);
-    return v3(ankle[0], ankle[1], ankle[2]);
+    float leg[CURVE_WIDTH];
+    curve_sample((curve)CURVE(path), phase, leg);
+    vec3s hip = hip_at(g, phase);
+    float angle = glm_rad(leg[0] - leg[1] / 2),
+          length = sqrtf(glm_pow2(reach_for_knee(leg[1])) - glm_pow2(leg[2] - hip.x));
+    return v3(leg[2], hip.y - length * cosf(angle), hip.z + length * sinf(angle));
 }
 
 static leg_posture stride_leg(const gait *g, float phase)
@@ -78,11 +99,7 @@ static leg_posture stride_leg(const gait *g, float phase)
 
 static posture stride(const gait *g, float phase)
 {
-    posture p = {
-        .shift = v3(undulate(g->sway, phase, 1), undulate(g->bob, phase, 2), undulate(g->surge, phase, 2)),
-        .pelvis = {g->pelvis_lean, undulate(g->pelvis_turn, phase, 1), undulate(g->pelvis_tilt, phase, 1)},
-        .chest = {undulate(g->lean, phase, 2), undulate(g->chest_turn, phase, 1), undulate(g->chest_tilt, phase, 1)}};
-    p.head = (attitude){0.4f * p.chest.lean, 0.15f * p.chest.turn, 0.2f * p.chest.tilt}; // The gaze stays steady.
+    posture p = stride_trunk(g, phase);
     for (int side = 0; side < 2; side++) {
         float own = fmodf(phase + 0.5f * (float)side, 1);
         p.legs[side] = stride_leg(g, own);
@@ -98,21 +115,22 @@ static posture stride(const gait *g, float phase)
 
 static posture walk(float phase)
 {
-    static const key foot[] = {{0, {-19, 1}},    {0.05f, {-9, 1}}, {0.11f, {0, 1}},   {0.3f, {0, 1}},
-                               {0.41f, {8, 1}},  {0.5f, {22, 1}},  {0.6f, {54, 1}},   {0.66f, {62, 0.6f}},
-                               {0.75f, {36, 0}}, {0.86f, {3, 0}},  {0.96f, {-19, 0}}, {1, {-19, 0}}};
+    static const key foot[] = {{0, {-22, 1}},        {0.05f, {-8, 1}},    {0.11f, {0, 1}},  {0.27f, {0, 1}},
+                               {0.42f, {3.8f, 1}},   {0.5f, {17, 1}},     {0.58f, {52, 1}}, {0.62f, {70, 0.8f}},
+                               {0.67f, {69, 0.45f}}, {0.75f, {42, 0.1f}}, {0.86f, {3, 0}},  {0.96f, {-21, 0}},
+                               {1, {-22, 0}}};
     static const gait g = {
-        .stride = 1.3f * WALK_SECONDS,
-        .stance = 0.6f,
-        .landing = 0.305f,
+        .stride = 1.25f * WALK_SECONDS,
+        .stance = 0.58f,
+        .landing = 0.2956f,
         .track = 0.068f,
         .toe_out = 6,
         .foot = CURVE(foot),
-        .swing = {{0.68f, {0.075f, 0.225f, -0.33f}},
-                  {0.77f, {0.085f, 0.165f, -0.11f}},
-                  {0.86f, {0.083f, 0.108f, 0.14f}},
-                  {0.95f, {0.073f, 0.102f, 0.295f}}},
-        .bob = {-0.02f, 0.0155f, 0.29f},
+        .swing = {{0.67f, {2, 56, 0.074f}},
+                  {0.74f, {17, 64, 0.083f}},
+                  {0.85f, {28, 42, 0.084f}},
+                  {0.94f, {25.5f, 11, 0.074f}}},
+        .bob = {-0.0241f, 0.0132f, 0.263f},
         .surge = {0, 0.008f, 0.16f},
         .lean = {2.5f, 0.7f, 0.1f},
         .elbow = {24, 12, 0.56f},
@@ -120,7 +138,7 @@ static posture walk(float phase)
         .arm_twist = {10, 4, 0.5f},
         .sway = {0, 0.02f, 0.29f},
         .pelvis_turn = {0, 5, 0.52f},
-        .pelvis_tilt = {0, 3, 0.16f},
+        .pelvis_tilt = {0, 3.65f, 0.16f},
         .chest_turn = {0, 4, 0.01f},
         .chest_tilt = {0, 1.2f, 0.68f},
         .pelvis_lean = 2,
@@ -132,25 +150,25 @@ static posture walk(float phase)
 
 static posture run(float phase)
 {
-    static const key foot[] = {{0, {-9, 1}},     {0.05f, {0, 1}},      {0.14f, {0, 1}},   {0.23f, {18, 1}},
-                               {0.32f, {56, 1}}, {0.42f, {92, 0.15f}}, {0.55f, {110, 0}}, {0.7f, {68, 0}},
-                               {0.84f, {12, 0}}, {0.94f, {-12, 0}},    {1, {-9, 0}}};
+    static const key foot[] = {{0, {-11, 1}},    {0.05f, {0, 1}},      {0.14f, {0, 1}},      {0.22f, {14, 1}},
+                               {0.29f, {45, 1}}, {0.34f, {72, 0.75f}}, {0.42f, {92, 0.15f}}, {0.55f, {110, 0}},
+                               {0.7f, {72, 0}},  {0.84f, {16, 0}},     {0.94f, {-13, 0}},    {1, {-11, 0}}};
     static const gait g = {
         .stride = 3.5f * RUN_SECONDS,
-        .stance = 0.32f,
-        .landing = 0.25f,
+        .stance = 0.29f,
+        .landing = 0.215f,
         .track = 0.052f,
         .toe_out = 5,
         .foot = CURVE(foot),
-        .swing = {{0.44f, {0.065f, 0.36f, -0.55f}},
-                  {0.6f, {0.085f, 0.47f, -0.34f}},
-                  {0.76f, {0.088f, 0.3f, 0.05f}},
-                  {0.9f, {0.066f, 0.175f, 0.325f}}},
-        .bob = {-0.05f, 0.038f, 0.405f},
+        .swing = {{0.43f, {-22, 47, 0.065f}},
+                  {0.63f, {15, 108, 0.085f}},
+                  {0.8f, {46, 78, 0.086f}},
+                  {0.93f, {33, 24, 0.064f}}},
+        .bob = {-0.044f, 0.032f, 0.41f},
         .surge = {0, 0.006f, 0.06f},
         .lean = {9, 1.5f, 0.18f},
-        .elbow = {90, 14, 0.45f},
-        .arm_swing = {-14, 31, 0.41f},
+        .elbow = {97, 14, 0.45f},
+        .arm_swing = {-15, 33, 0.41f},
         .arm_twist = {18, 9, 0.42f},
         .sway = {0, 0.01f, 0.18f},
         .pelvis_turn = {0, 6, 0.38f},

@@ -18,7 +18,7 @@ typedef struct curve {
 
 #define CURVE(keys)                                                                                                    \
     {                                                                                                                  \
-        keys, COUNT(keys)                                                                                              \
+        keys, G_N_ELEMENTS(keys)                                                                                       \
     }
 
 /// A cubic through the keys. It is flat between two equal values, and constant outside the keys.

@@ -19,6 +19,11 @@ float ellipsoid(vec3s p, vec3s centre, vec3s radii)
     return level > 0 ? level * (level - 1) / steepness : -glms_vec3_min(radii);
 }
 
+float bump(vec3s p, vec3s centre, vec3s reach)
+{
+    return expf(-glms_vec3_norm2(glms_vec3_div(glms_vec3_sub(p, centre), reach)));
+}
+
 float rod(vec3s p, vec3s a, vec3s b, float radius_a, float radius_b)
 {
     vec3s axis = glms_vec3_sub(b, a);

@@ -14,6 +14,9 @@ float carve(float a, float b, float blend);
 
 float ellipsoid(vec3s p, vec3s centre, vec3s radii);
 
+/// Not a solid: 1 at `centre`, fading over about `reach`. Taken from a field, it raises the surface there.
+float bump(vec3s p, vec3s centre, vec3s reach);
+
 /// A rod with round ends, whose radius changes evenly from `a` to `b`.
 float rod(vec3s p, vec3s a, vec3s b, float radius_a, float radius_b);
 

@@ -14,22 +14,21 @@ int glb_add(glb *file, const char *list, json_t *item)
     return (int)json_array_size(array) - 1;
 }
 
-static void align(buffer *b, char filler)
+static void align(GByteArray *b, char filler)
 {
-    while (b->bytes % 4 != 0)
+    while (b->len % 4 != 0)
         append(b, &filler, 1);
 }
 
 int glb_view(glb *file, const void *data, size_t bytes, size_t stride, int target)
 {
-    json_t *view =
-        json_pack("{si si si}", "buffer", 0, "byteOffset", (int)file->binary.bytes, "byteLength", (int)bytes);
+    json_t *view = json_pack("{si si si}", "buffer", 0, "byteOffset", (int)file->binary->len, "byteLength", (int)bytes);
     if (stride != 0)
         json_object_set_new(view, "byteStride", json_integer((json_int_t)stride));
     if (target != GLB_NO_TARGET)
         json_object_set_new(view, "target", json_integer(target));
-    append(&file->binary, data, bytes);
-    align(&file->binary, 0);
+    append(file->binary, data, bytes);
+    align(file->binary, 0);
     return glb_add(file, "bufferViews", view);
 }
 
@@ -47,29 +46,29 @@ void glb_annotate(glb *file, int accessor, const char *name, json_t *value)
 
 void glb_finish(glb *file, const char *path)
 {
-    glb_add(file, "buffers", json_pack("{si}", "byteLength", (int)file->binary.bytes));
+    glb_add(file, "buffers", json_pack("{si}", "byteLength", (int)file->binary->len));
     char *text = json_dumps(file->root, JSON_COMPACT | JSON_REAL_PRECISION(9));
     if (!text)
         stop(EXIT_FAILURE, "out of memory");
-    buffer json = {0}, whole = {0};
-    append(&json, text, strlen(text));
-    align(&json, ' ');
+    GByteArray *json = g_byte_array_new(), *whole = g_byte_array_new();
+    append(json, text, strlen(text));
+    align(json, ' ');
 
     const uint32_t magic = 0x46546C67, version = 2, json_chunk = 0x4E4F534A, binary_chunk = 0x004E4942;
-    uint32_t json_bytes = (uint32_t)json.bytes, binary_bytes = (uint32_t)file->binary.bytes, middle[2];
+    uint32_t json_bytes = (uint32_t)json->len, binary_bytes = (uint32_t)file->binary->len, middle[2];
     uint32_t start[5] = {magic, version, (uint32_t)(sizeof start + sizeof middle) + json_bytes + binary_bytes,
                          json_bytes, json_chunk};
     middle[0] = binary_bytes;
     middle[1] = binary_chunk;
-    append(&whole, start, sizeof start);
-    append(&whole, json.data, json.bytes);
-    append(&whole, middle, sizeof middle);
-    append(&whole, file->binary.data, file->binary.bytes);
-    save_file(path, whole.data, whole.bytes);
+    append(whole, start, sizeof start);
+    append(whole, json->data, json->len);
+    append(whole, middle, sizeof middle);
+    append(whole, file->binary->data, file->binary->len);
+    save_file(path, whole->data, whole->len);
 
-    free(whole.data);
-    free(json.data);
+    g_byte_array_unref(whole);
+    g_byte_array_unref(json);
     free(text);
-    free(file->binary.data);
+    g_byte_array_unref(file->binary);
     json_decref(file->root);
 }

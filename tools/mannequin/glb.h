@@ -11,7 +11,7 @@ enum { GLB_NO_TARGET = 0, GLB_VERTICES = 34962, GLB_INDICES = 34963 };
 
 typedef struct glb {
     json_t *root;
-    buffer binary;
+    GByteArray *binary;
 } glb;
 
 /// Appends `item` to the top-level array `list`, takes it over and returns its index.

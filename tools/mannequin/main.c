@@ -71,11 +71,11 @@ static int add_material(glb *file, int material)
 static json_t *add_primitive(glb *file, int material)
 {
     skin s = skin_build(material);
-    json_t *attributes = add_attributes(file, s.vertices.data, s.vertices.bytes / sizeof(skin_vertex));
-    int view = glb_view(file, s.indices.data, s.indices.bytes, 0, GLB_INDICES);
-    int indices = glb_accessor(file, view, 0, s.indices.bytes / sizeof(uint16_t), "SCALAR", GLB_UINT16);
-    free(s.vertices.data);
-    free(s.indices.data);
+    json_t *attributes = add_attributes(file, (const void *)s.vertices->data, s.vertices->len / sizeof(skin_vertex));
+    int view = glb_view(file, s.indices->data, s.indices->len, 0, GLB_INDICES);
+    int indices = glb_accessor(file, view, 0, s.indices->len / sizeof(uint16_t), "SCALAR", GLB_UINT16);
+    g_byte_array_unref(s.vertices);
+    g_byte_array_unref(s.indices);
     return json_pack("{so si si}", "attributes", attributes, "indices", indices, "material",
                      add_material(file, material));
 }
@@ -102,9 +102,9 @@ static void add_channel(json_t *animation, int bone, const char *path, int times
 static void add_clip(glb *file, const clip *c)
 {
     size_t keys = (size_t)c->frames + 1; // The last key repeats the first.
-    float *seconds = allocate(keys, sizeof *seconds);
-    vec3s *hips = allocate(keys, sizeof *hips);
-    versors *rotations = allocate(keys * BONE_COUNT, sizeof *rotations);
+    float *seconds = g_malloc0_n(keys, sizeof *seconds);
+    vec3s *hips = g_malloc0_n(keys, sizeof *hips);
+    versors *rotations = g_malloc0_n(keys * BONE_COUNT, sizeof *rotations);
     for (size_t k = 0; k < keys; k++) {
         float phase = (float)k / (float)c->frames;
         posture stance = c->sample(fmodf(phase, 1));
@@ -124,16 +124,17 @@ static void add_clip(glb *file, const clip *c)
         add_channel(animation, bone, "rotation", times,
                     add_floats(file, rotations + (size_t)bone * keys, keys, sizeof *rotations, "VEC4"));
     glb_add(file, "animations", animation);
-    free(seconds);
-    free(hips);
-    free(rotations);
+    g_free(seconds);
+    g_free(hips);
+    g_free(rotations);
 }
 
 int main(int argc, char **argv)
 {
     if (argc != 2 || argv[1][0] == '-')
         stop(EXIT_BAD_INPUT, "usage: sinew-mannequin OUT.glb");
-    glb file = {.root =
+    glb file = {.binary = g_byte_array_new(),
+                .root =
                     json_pack("{s{ss ss} si}", "asset", "version", "2.0", "generator", "sinew-mannequin", "scene", 0)};
     add_skeleton(&file);
     add_mesh(&file);

@@ -33,16 +33,35 @@ static void curl(versors *rotations, int first, int last, attitude from, attitud
     }
 }
 
-static float angle_opposite(float side, float a, float b)
+static versors pelvis_for_side(const posture *p, int side)
 {
-    return glm_deg(acosf(glm_clamp((a * a + b * b - side * side) / (2 * a * b), -1, 1)));
+    return side == 0 ? orient(p->pelvis) : mirrored(orient(p->pelvis));
+}
+
+vec3s posture_hip(const posture *p, int side)
+{
+    vec3s shift = v3(side == 0 ? p->shift.x : -p->shift.x, p->shift.y, p->shift.z);
+    return glms_vec3_add(glms_vec3_add(bone_origin(HIPS), shift),
+                         glms_quat_rotatev(pelvis_for_side(p, side), bone_offset(THIGH)));
+}
+
+// The thigh and the shin are equally long, so each leans from the line between hip and ankle by half of the bend.
+float reach_for_knee(float knee)
+{
+    return (bone_origin(THIGH).y - bone_origin(FOOT).y) * cosf(glm_rad(knee) / 2);
+}
+
+float knee_for_reach(float reach)
+{
+    return 2 * glm_deg(acosf(fminf(reach / reach_for_knee(0), 1)));
 }
 
 // Two-bone inverse kinematics. The knee is a hinge about x, and points where the foot does.
-static void pose_leg(versors *rotations, const leg_posture *leg, vec3s hips, versors pelvis)
+static void pose_leg(versors *rotations, const posture *p, int side)
 {
-    vec3s up = glms_vec3_sub(glms_vec3_add(hips, glms_quat_rotatev(pelvis, bone_offset(THIGH))), leg->ankle);
-    float thigh = -bone_offset(SHIN).y, shin = -bone_offset(FOOT).y, reach = glms_vec3_norm(up);
+    const leg_posture *leg = &p->legs[side];
+    vec3s up = glms_vec3_sub(posture_hip(p, side), leg->ankle);
+    float knee = knee_for_reach(glms_vec3_norm(up));
     versors heading = about(0, 1, 0, leg->toe_out);
 
     mat3s frame;
@@ -50,10 +69,10 @@ static void pose_leg(versors *rotations, const leg_posture *leg, vec3s hips, ver
     vec3s across = glms_quat_rotatev(about(0, 1, 0, leg->toe_out / 2), v3(1, 0, 0));
     frame.col[2] = glms_vec3_normalize(glms_vec3_cross(across, up));
     frame.col[0] = glms_vec3_cross(frame.col[1], frame.col[2]);
-    versors upper = glms_quat_mul(glms_mat3_quat(frame), about(1, 0, 0, -angle_opposite(shin, thigh, reach)));
+    versors upper = glms_quat_mul(glms_mat3_quat(frame), about(1, 0, 0, -knee / 2));
 
-    rotations[THIGH] = between(pelvis, upper);
-    rotations[SHIN] = about(1, 0, 0, 180 - angle_opposite(reach, thigh, shin));
+    rotations[THIGH] = between(pelvis_for_side(p, side), upper);
+    rotations[SHIN] = about(1, 0, 0, knee);
     rotations[FOOT] =
         between(glms_quat_mul(upper, rotations[SHIN]), glms_quat_mul(heading, about(1, 0, 0, leg->pitch)));
     rotations[TOES] = about(1, 0, 0, -leg->toes);
@@ -78,16 +97,16 @@ static void pose_arm(versors *rotations, const arm_posture *arm)
 pose pose_from_posture(const posture *p)
 {
     pose result = {.hips = glms_vec3_add(bone_origin(HIPS), p->shift)};
-    versors *rotations = result.rotations, pelvis = orient(p->pelvis);
+    versors *rotations = result.rotations;
 
-    pose_leg(rotations, &p->legs[1], v3(-result.hips.x, result.hips.y, result.hips.z), mirrored(pelvis));
+    pose_leg(rotations, p, 1);
     pose_arm(rotations, &p->arms[1]);
     for (int bone = THIGH; bone < LEFT_END; bone++)
         rotations[bone_mirror(bone)] = mirrored(rotations[bone]);
-    pose_leg(rotations, &p->legs[0], result.hips, pelvis);
+    pose_leg(rotations, p, 0);
     pose_arm(rotations, &p->arms[0]);
 
-    rotations[HIPS] = pelvis;
+    rotations[HIPS] = orient(p->pelvis);
     curl(rotations, SPINE, UPPER_CHEST, p->pelvis, p->chest);
     curl(rotations, NECK, HEAD, p->chest, p->head);
     return result;

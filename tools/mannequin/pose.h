@@ -38,6 +38,13 @@ typedef struct pose {
     versors rotations[BONE_COUNT]; ///< Each against its parent.
 } pose;
 
+/// The middle of the left (0) or, as its mirror image, the right (1) hip joint. Reads only the shift and the pelvis.
+vec3s posture_hip(const posture *p, int side);
+
+/// The bend of a knee whose ankle is `reach` m from the hip, and the way back.
+float knee_for_reach(float reach);
+float reach_for_knee(float knee);
+
 pose pose_from_posture(const posture *p);
 
 #endif

@@ -4,8 +4,6 @@
 #include "mannequin/skeleton.h"
 #include "mannequin/surface.h"
 
-#include <stdlib.h>
-
 // A part starts wholly on its own bone, and a painter hands shares on to others.
 typedef void painter(vec3s p, float *weights);
 
@@ -59,14 +57,16 @@ typedef struct part {
 } part;
 
 static const part parts[] = {
-    {SHELL, HIPS, paint_trunk, {trunk_shell, {{-0.23f, 0.82f, -0.15f}}, {{0.23f, 1.57f, 0.15f}}, 0.006f, 4200}},
-    {SHELL, HEAD, NULL, {head_shell, {{-0.1f, 1.55f, -0.11f}}, {{0.1f, 1.82f, 0.14f}}, 0.004f, 2000}},
+    {SHELL, HIPS, paint_trunk, {pelvis_shell, {{-0.18f, 0.82f, -0.14f}}, {{0.18f, 1.11f, 0.12f}}, 0.005f, 1600}},
+    {SHELL, HIPS, paint_trunk, {chest_shell, {{-0.2f, 1.13f, -0.15f}}, {{0.2f, 1.58f, 0.14f}}, 0.005f, 2800}},
+    {SHELL, HEAD, NULL, {head_shell, {{-0.1f, 1.55f, -0.11f}}, {{0.1f, 1.82f, 0.14f}}, 0.003f, 2400}},
     {SHELL, UPPER_ARM, NULL, {upper_arm_shell, {{0.11f, 1.36f, -0.09f}}, {{0.5f, 1.51f, 0.06f}}, 0.005f, 800}},
     {SHELL, FOREARM, NULL, {forearm_shell, {{0.47f, 1.38f, -0.07f}}, {{0.75f, 1.49f, 0.04f}}, 0.004f, 600}},
     {SHELL, HAND, paint_hand, {hand_shell, {{0.73f, 1.37f, -0.08f}}, {{0.95f, 1.47f, 0.08f}}, 0.002f, 1500}},
     {SHELL, THIGH, NULL, {thigh_shell, {{-0.01f, 0.49f, -0.11f}}, {{0.2f, 1.03f, 0.11f}}, 0.006f, 1100}},
     {SHELL, SHIN, NULL, {shin_shell, {{0.02f, 0.07f, -0.09f}}, {{0.16f, 0.52f, 0.07f}}, 0.005f, 900}},
     {SHELL, FOOT, paint_foot, {foot_shell, {{0.02f, -0.01f, -0.08f}}, {{0.16f, 0.11f, 0.23f}}, 0.004f, 900}},
+    {CORE, HIPS, paint_trunk, {waist_core, {{-0.18f, 0.98f, -0.13f}}, {{0.18f, 1.26f, 0.13f}}, 0.008f, 1200}},
     {CORE, UPPER_CHEST, paint_neck, {neck_core, {{-0.07f, 1.42f, -0.1f}}, {{0.07f, 1.7f, 0.07f}}, 0.006f, 600}},
     {CORE, UPPER_ARM, NULL, {shoulder_core, {{0.12f, 1.37f, -0.08f}}, {{0.25f, 1.5f, 0.05f}}, 0.006f, 400}},
     {CORE, FOREARM, NULL, {elbow_core, {{0.43f, 1.39f, -0.06f}}, {{0.53f, 1.48f, 0.03f}}, 0.005f, 300}},
@@ -110,33 +110,33 @@ static skin_vertex mirror_vertex(skin_vertex vertex)
 
 static void add_part(skin *to, const part *owner, const surface *s, bool mirrored)
 {
-    size_t first = to->vertices.bytes / sizeof(skin_vertex);
+    size_t first = to->vertices->len / sizeof(skin_vertex);
     for (size_t i = 0; i < s->vertex_count; i++) {
         skin_vertex vertex = bind_vertex(owner, s->positions[i], s->normals[i]);
         if (mirrored)
             vertex = mirror_vertex(vertex);
-        append(&to->vertices, &vertex, sizeof vertex);
+        append(to->vertices, &vertex, sizeof vertex);
     }
     for (size_t i = 0; i < s->index_count; i++) {
         // A mirror turns triangles inside out, and reading them backwards turns them again.
         uint16_t index = (uint16_t)(first + s->indices[mirrored ? s->index_count - 1 - i : i]);
-        append(&to->indices, &index, sizeof index);
+        append(to->indices, &index, sizeof index);
     }
 }
 
 skin skin_build(int material)
 {
-    skin result = {0};
-    for (const part *p = parts; p < parts + COUNT(parts); p++) {
+    skin result = {g_byte_array_new(), g_byte_array_new()};
+    for (const part *p = parts; p < parts + G_N_ELEMENTS(parts); p++) {
         if (p->material != material)
             continue;
         surface s = surface_from_field(&p->shape);
         add_part(&result, p, &s, false);
         if (bone_mirror(p->bone) != p->bone)
             add_part(&result, p, &s, true);
-        free(s.positions);
-        free(s.normals);
-        free(s.indices);
+        g_free(s.positions);
+        g_free(s.normals);
+        g_free(s.indices);
     }
     return result;
 }

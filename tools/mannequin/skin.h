@@ -16,8 +16,8 @@ typedef struct skin_vertex {
 } skin_vertex;
 
 typedef struct skin {
-    buffer vertices; ///< Of skin_vertex.
-    buffer indices;  ///< Of uint16_t, three a triangle.
+    GByteArray *vertices; ///< Of skin_vertex.
+    GByteArray *indices;  ///< Of uint16_t, three a triangle.
 } skin;
 
 /// The caller frees both buffers.

@@ -5,8 +5,6 @@
 #include <meshoptimizer.h>
 
 #include <stdbool.h>
-#include <stdlib.h>
-
 // A cell's corner is three bits, one an axis. An edge runs from a corner to one with more bits set.
 enum { CORNERS = 8 };
 
@@ -15,7 +13,7 @@ typedef struct grid {
     size_t size[3], count;
     float *values;
     uint32_t *edge_vertices; // For each point and direction, 1 + the vertex on that edge; else 0.
-    buffer positions, indices;
+    GByteArray *positions, *indices;
 } grid;
 
 static vec3s grid_position(const grid *g, size_t point)
@@ -49,8 +47,8 @@ static uint32_t edge_vertex(grid *g, size_t cell, unsigned a, unsigned b)
         // Kept off the corners, where vertices of several edges would coincide.
         float t = glm_clamp(g->values[from] / (g->values[from] - g->values[to]), 0.01f, 0.99f);
         vec3s position = glms_vec3_lerp(grid_position(g, from), grid_position(g, to), t);
-        append(&g->positions, &position, sizeof position);
-        *slot = (uint32_t)(g->positions.bytes / sizeof position);
+        append(g->positions, &position, sizeof position);
+        *slot = (uint32_t)(g->positions->len / sizeof position);
     }
     return *slot - 1;
 }
@@ -61,7 +59,7 @@ static void march_tetrahedron(grid *g, size_t cell, const unsigned corners[4], u
     static const unsigned char turns[12][4] = {{0, 1, 2, 3}, {0, 2, 3, 1}, {0, 3, 1, 2}, {1, 0, 3, 2},
                                                {1, 2, 0, 3}, {1, 3, 2, 0}, {2, 0, 1, 3}, {2, 1, 3, 0},
                                                {2, 3, 0, 1}, {3, 0, 2, 1}, {3, 1, 0, 2}, {3, 2, 1, 0}};
-    for (size_t i = 0; i < COUNT(turns); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(turns); i++) {
         unsigned a = corners[turns[i][0]], b = corners[turns[i][1]];
         unsigned c = corners[turns[i][2]], d = corners[turns[i][3]];
         if (!(inside >> a & 1) || inside >> d & 1 || (inside >> c & 1) > (inside >> b & 1))
@@ -78,7 +76,7 @@ static void march_tetrahedron(grid *g, size_t cell, const unsigned corners[4], u
             cut[count++] = edge_vertex(g, cell, c, inside >> c & 1 ? d : b);
         }
         for (uint32_t k = 2; k < count; k++)
-            append(&g->indices, (uint32_t[]){cut[0], cut[k - 1], cut[k]}, sizeof(uint32_t[3]));
+            append(g->indices, (uint32_t[]){cut[0], cut[k - 1], cut[k]}, sizeof(uint32_t[3]));
         return;
     }
 }
@@ -91,42 +89,59 @@ static void march_cell(grid *g, size_t cell)
     for (unsigned corner = 0; corner < CORNERS; corner++)
         inside |= (unsigned)(g->values[grid_corner(g, cell, corner)] < 0) << corner;
     if (inside != 0 && inside != 0xff)
-        for (size_t i = 0; i < COUNT(tetrahedra); i++)
+        for (size_t i = 0; i < G_N_ELEMENTS(tetrahedra); i++)
             march_tetrahedron(g, cell, tetrahedra[i], inside);
 }
 
 static grid march(const surface_desc *desc)
 {
-    grid g = {.desc = desc, .count = 1};
+    grid g = {.desc = desc, .count = 1, .positions = g_byte_array_new(), .indices = g_byte_array_new()};
     for (int axis = 0; axis < 3; axis++) {
         g.size[axis] = (size_t)((desc->high.raw[axis] - desc->low.raw[axis]) / desc->cell) + 2;
         g.count *= g.size[axis];
     }
-    g.values = allocate(g.count, sizeof *g.values);
-    g.edge_vertices = allocate(g.count * CORNERS, sizeof *g.edge_vertices);
+    g.values = g_malloc0_n(g.count, sizeof *g.values);
+    g.edge_vertices = g_malloc0_n(g.count * CORNERS, sizeof *g.edge_vertices);
     for (size_t first = 0; first < g.count; first += g.size[0])
         sample_row(&g, first);
     for (size_t z = 0; z + 1 < g.size[2]; z++)
         for (size_t y = 0; y + 1 < g.size[1]; y++)
             for (size_t x = 0; x + 1 < g.size[0]; x++)
                 march_cell(&g, x + g.size[0] * (y + g.size[1] * z));
-    free(g.values);
-    free(g.edge_vertices);
+    g_free(g.values);
+    g_free(g.edge_vertices);
     return g;
+}
+
+// Weighted by area, so that a vertex on a small bevel does not streak the large triangle beside it.
+static void add_normals(surface *s, const surface_desc *desc)
+{
+    s->normals = g_new0(vec3s, s->vertex_count);
+    for (const uint32_t *t = s->indices; t < s->indices + s->index_count; t += 3) {
+        vec3s a = s->positions[t[0]], b = s->positions[t[1]], c = s->positions[t[2]];
+        vec3s middle = glms_vec3_lerp(glms_vec3_center(a, b), c, 1 / 3.0f);
+        float area = glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(b, a), glms_vec3_sub(c, a))) / glm_pow2(desc->cell);
+        for (int k = 0; k < 3; k++) {
+            vec3s gradient =
+                field_gradient(desc->solid, glms_vec3_lerp(s->positions[t[k]], middle, 0.4f), desc->cell / 2);
+            s->normals[t[k]] = glms_vec3_muladds(glms_vec3_normalize(gradient), area, s->normals[t[k]]);
+        }
+    }
+    for (size_t i = 0; i < s->vertex_count; i++)
+        s->normals[i] = glms_vec3_normalize(s->normals[i]);
 }
 
 surface surface_from_field(const surface_desc *desc)
 {
     grid g = march(desc);
-    surface s = {.positions = g.positions.data, .indices = g.indices.data};
-    size_t marched = g.positions.bytes / sizeof(vec3s);
-    s.index_count = meshopt_simplify(s.indices, s.indices, g.indices.bytes / sizeof(uint32_t), g.positions.data,
-                                     marched, sizeof(vec3s), 3 * desc->triangles, 1, 0, NULL);
+    size_t marched = g.positions->len / sizeof(vec3s), marched_indices = g.indices->len / sizeof(uint32_t);
+    surface s = {.positions = (void *)g_byte_array_free(g.positions, FALSE),
+                 .indices = (void *)g_byte_array_free(g.indices, FALSE)};
+    s.index_count = meshopt_simplify(s.indices, s.indices, marched_indices, s.positions->raw, marched, sizeof(vec3s),
+                                     3 * desc->triangles, 1, 0, NULL);
     meshopt_optimizeVertexCache(s.indices, s.indices, s.index_count, marched);
     s.vertex_count =
         meshopt_optimizeVertexFetch(s.positions, s.indices, s.index_count, s.positions, marched, sizeof(vec3s));
-    s.normals = allocate(s.vertex_count, sizeof *s.normals);
-    for (size_t i = 0; i < s.vertex_count; i++)
-        s.normals[i] = glms_vec3_normalize(field_gradient(desc->solid, s.positions[i], desc->cell / 2));
+    add_normals(&s, desc);
     return s;
 }
