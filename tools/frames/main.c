@@ -11,7 +11,7 @@ enum { MAX_TIMES = 256, MAX_SIDE = 4096, MAX_PIXELS = 1 << 26 };
 typedef struct options {
     char *output, *clip, *times, *span, *view, *size, *look, *strip, *poses;
     int count, columns, samples;
-    double zoom;
+    double zoom, ground;
     gboolean fixed;
     benchmark_run run;
 } options;
@@ -32,6 +32,7 @@ static void parse_options(int argc, char **argv, options *o)
         {"fixed", 0, 0, flag, &o->fixed, "Hold the camera still instead of following the subject", NULL},
         {"zoom", 0, 0, G_OPTION_ARG_DOUBLE, &o->zoom, "Magnify by this (default: 1)", "Z"},
         {"look", 0, 0, text, &o->look, "Centre each tile on this point, in the file's units", "X,Y,Z"},
+        {"ground", 0, 0, G_OPTION_ARG_DOUBLE, &o->ground, "The ground's height; it hides what is below (default: 0)", "Y"},
         {"strip", 0, 0, text, &o->strip, "Draw all poses in one tile, each moved on by this much", "X,Y,Z"},
         {"samples", 0, 0, whole, &o->samples, "For each pixel; more is smoother and slower (default: 8)", "N"},
         {"poses", 0, 0, text, &o->poses, "Draw this output of sinew bench; INPUT is then its doll file", "FILE"},
@@ -41,7 +42,7 @@ static void parse_options(int argc, char **argv, options *o)
         {0}};
     GOptionContext *context = g_option_context_new("INPUT -o OUT.png");
     g_option_context_set_summary(context, "Draws frames of a glTF character or of a benchmark run as one PNG, over a "
-                                          "checked ground at y = 0.\n\n"
+                                          "checked ground.\n\n"
                                           "  sinew-frames fall.glb -o fall.png --times 0.9,1.2,1.5,6\n"
                                           "  sinew-frames doll.json --poses pile.bin --dolls 128 -o pile.png");
     g_option_context_add_main_entries(context, entries, NULL);
@@ -136,7 +137,8 @@ static picture draw_sheet(const options *o, const subject *s)
                        .yaw = (float)view[0],
                        .pitch = (float)within("the pitch of --view", view[1], -90, 90),
                        .zoom = (float)within("--zoom", o->zoom, 0.01, 1000),
-                       .look = point("--look", o->look, &look),
+                       .ground = (float)within("--ground", o->ground, -1e9, 1e9),
+.look = point("--look", o->look, &look),
                        .strip = point("--strip", o->strip, &strip),
                        .fixed = o->fixed};
     within("the number of pixels", size[0] * size[1] * (desc.strip ? 1 : desc.count), 0, MAX_PIXELS);

@@ -34,12 +34,13 @@ static void add_pose(const subject *s, double time, vec3s offset, GArray *triang
 
 static void gather_tile(const subject *s, const sheet_desc *desc, int tile, GArray *triangles)
 {
+    vec3s lift = v3(0, -desc->ground, 0);
     g_array_set_size(triangles, 0);
     if (!desc->strip)
-        add_pose(s, desc->times[tile], glms_vec3_zero(), triangles);
+        add_pose(s, desc->times[tile], lift, triangles);
     else
         for (int i = 0; i < desc->count; i++)
-            add_pose(s, desc->times[i], glms_vec3_scale(*desc->strip, (float)i), triangles);
+            add_pose(s, desc->times[i], glms_vec3_muladds(*desc->strip, (float)i, lift), triangles);
 }
 
 // Columns: right, up and toward the camera.
@@ -73,7 +74,7 @@ static float measure(const subject *s, const sheet_desc *desc, int tiles, box *s
     return size;
 }
 
-// Tiles share a scale and, along the camera's vertical, a range, so that a rise or a sag shows from one to the next.
+// Tiles share a scale, and put the ground at one height, so that a rise or a sag shows from one to the next.
 static camera aim(const sheet_desc *desc, const box *seen, int tiles, int tile)
 {
     mat3s axes = camera_axes(desc);
@@ -87,10 +88,10 @@ static camera aim(const sheet_desc *desc, const box *seen, int tiles, int tile)
     box shown = desc->fixed ? all : seen[tile];
     vec3s middle = glms_vec3_center(shown.low, shown.high);
     middle.y = shown.low.y + extent.y / 2;
-    vec3s target = desc->look ? *desc->look : glms_mat3_mulv(axes, middle);
+    vec3s target = desc->look ? glms_vec3_sub(*desc->look, v3(0, desc->ground, 0)) : glms_mat3_mulv(axes, middle);
 
-    const float margin = 1.14f;
     float distance = 3 * glms_vec3_max(extent);
+    float margin = 1.08f + extent.z / (2 * distance); // What is nearer than the middle looks larger.
     float scale = fminf((float)desc->width / extent.x, (float)desc->height / extent.y) * desc->zoom / margin;
     return (camera){glms_vec3_muladds(axes.col[2], distance, target), axes.col[0], axes.col[1],
                     glms_vec3_negate(axes.col[2]), scale * distance};

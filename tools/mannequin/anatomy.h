@@ -8,7 +8,7 @@
 field head_shell, chest_shell, pelvis_shell, upper_arm_shell, forearm_shell, hand_shell, thigh_shell, shin_shell,
     foot_shell;
 
-/// What shows between them. A ball fills its joint at any angle, so a deep bend loses no volume.
+/// What shows between them. In the limbs a ball fills its joint at any angle, so a deep bend loses no volume.
 field neck_core, waist_core, shoulder_core, elbow_core, wrist_core, hip_core, knee_core, ankle_core;
 
 /// One digit of the left hand; 0 is the thumb.

@@ -55,11 +55,8 @@ void glb_finish(glb *file, const char *path)
     align(json, ' ');
 
     const uint32_t magic = 0x46546C67, version = 2, json_chunk = 0x4E4F534A, binary_chunk = 0x004E4942;
-    uint32_t json_bytes = (uint32_t)json->len, binary_bytes = (uint32_t)file->binary->len, middle[2];
-    uint32_t start[5] = {magic, version, (uint32_t)(sizeof start + sizeof middle) + json_bytes + binary_bytes,
-                         json_bytes, json_chunk};
-    middle[0] = binary_bytes;
-    middle[1] = binary_chunk;
+    uint32_t middle[2] = {file->binary->len, binary_chunk}, start[5] = {magic, version, 0, json->len, json_chunk};
+    start[2] = (uint32_t)(sizeof start + sizeof middle) + json->len + file->binary->len;
     append(whole, start, sizeof start);
     append(whole, json->data, json->len);
     append(whole, middle, sizeof middle);

@@ -20,7 +20,7 @@ typedef struct skin {
     GByteArray *indices;  ///< Of uint16_t, three a triangle.
 } skin;
 
-/// The caller frees both buffers.
+/// The caller frees both arrays.
 skin skin_build(int material);
 
 #endif
