@@ -32,7 +32,8 @@ static void parse_options(int argc, char **argv, options *o)
         {"fixed", 0, 0, flag, &o->fixed, "Hold the camera still instead of following the subject", NULL},
         {"zoom", 0, 0, G_OPTION_ARG_DOUBLE, &o->zoom, "Magnify by this (default: 1)", "Z"},
         {"look", 0, 0, text, &o->look, "Centre each tile on this point, in the file's units", "X,Y,Z"},
-        {"ground", 0, 0, G_OPTION_ARG_DOUBLE, &o->ground, "The ground's height; it hides what is below (default: 0)", "Y"},
+        {"ground", 0, 0, G_OPTION_ARG_DOUBLE, &o->ground, "The ground's height; it hides what is below (default: 0)",
+         "Y"},
         {"strip", 0, 0, text, &o->strip, "Draw all poses in one tile, each moved on by this much", "X,Y,Z"},
         {"samples", 0, 0, whole, &o->samples, "For each pixel; more is smoother and slower (default: 8)", "N"},
         {"poses", 0, 0, text, &o->poses, "Draw this output of sinew bench; INPUT is then its doll file", "FILE"},
@@ -138,7 +139,7 @@ static picture draw_sheet(const options *o, const subject *s)
                        .pitch = (float)within("the pitch of --view", view[1], -90, 90),
                        .zoom = (float)within("--zoom", o->zoom, 0.01, 1000),
                        .ground = (float)within("--ground", o->ground, -1e9, 1e9),
-.look = point("--look", o->look, &look),
+                       .look = point("--look", o->look, &look),
                        .strip = point("--strip", o->strip, &strip),
                        .fixed = o->fixed};
     within("the number of pixels", size[0] * size[1] * (desc.strip ? 1 : desc.count), 0, MAX_PIXELS);

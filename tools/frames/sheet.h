@@ -11,7 +11,7 @@ typedef struct sheet_desc {
     int samples;
     float yaw, pitch; ///< Of the camera, degrees: from +Z toward +X, and above the ground.
     float zoom;
-    float ground; ///< The height at which the ground is drawn.
+    float ground;       ///< The height at which the ground is drawn.
     const vec3s *look;  ///< What every tile centres on; NULL to fit the subject in.
     const vec3s *strip; ///< If set, all poses share one tile, each this much further along than the last.
     gboolean fixed;     ///< One camera for all tiles. Otherwise it follows the subject, at one scale.

@@ -151,9 +151,9 @@ float shin_shell(vec3s p)
 {
     // From the knee; inside, outside; back, front.
     static const key outline[] = {
-        {0, {-0.051f, 0.05f, -0.05f, 0.053f}},       {0.05f, {-0.048f, 0.05f, -0.057f, 0.047f}},
-        {0.13f, {-0.056f, 0.058f, -0.076f, 0.043f}}, {0.21f, {-0.047f, 0.05f, -0.064f, 0.037f}},
-        {0.3f, {-0.032f, 0.035f, -0.043f, 0.032f}},  {0.37f, {-0.028f, 0.029f, -0.034f, 0.031f}},
+        {0, {-0.051f, 0.05f, -0.05f, 0.053f}},       {0.05f, {-0.05f, 0.052f, -0.06f, 0.047f}},
+        {0.13f, {-0.055f, 0.057f, -0.073f, 0.043f}}, {0.21f, {-0.048f, 0.051f, -0.065f, 0.037f}},
+        {0.3f, {-0.034f, 0.037f, -0.046f, 0.032f}},  {0.37f, {-0.028f, 0.029f, -0.034f, 0.031f}},
         {0.425f, {-0.033f, 0.033f, -0.035f, 0.034f}}};
     vec3s q = from_bone(p, SHIN);
     float d = loft((curve)CURVE(outline), 0, -q.y, q.x, q.z);
@@ -197,7 +197,7 @@ float elbow_core(vec3s p)
 
 float wrist_core(vec3s p)
 {
-    return ellipsoid(p, bone_origin(HAND), v3(0.024f, 0.0195f, 0.025f));
+    return ellipsoid(p, bone_origin(HAND), v3(0.022f, 0.019f, 0.0245f));
 }
 
 float hip_core(vec3s p)

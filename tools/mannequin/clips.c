@@ -115,13 +115,14 @@ static posture stride(const gait *g, float phase)
 
 static posture walk(float phase)
 {
-    static const key foot[] = {{0, {-22, 1}},        {0.05f, {-8, 1}},    {0.11f, {0, 1}},  {0.29f, {0, 1}}, {0.35f, {0.8f, 1}}, {0.43f, {5, 1}}, {0.5f, {16.5f, 1}},     {0.58f, {52, 1}}, {0.62f, {70, 0.8f}},
-                               {0.67f, {69, 0.45f}}, {0.75f, {42, 0.1f}}, {0.86f, {3, 0}},  {0.96f, {-21, 0}},
-                               {1, {-22, 0}}};
+    static const key foot[] = {{0, {-22, 1}},       {0.05f, {-8, 1}},     {0.11f, {0, 1}},     {0.29f, {0, 1}},
+                               {0.35f, {0.8f, 1}},  {0.43f, {5, 1}},      {0.5f, {16.5f, 1}},  {0.58f, {52, 1}},
+                               {0.62f, {70, 0.8f}}, {0.67f, {69, 0.45f}}, {0.75f, {42, 0.1f}}, {0.86f, {3, 0}},
+                               {0.96f, {-21, 0}},   {1, {-22, 0}}};
     static const gait g = {
         .stride = 1.25f * WALK_SECONDS,
         .stance = 0.58f,
-        .landing = 0.295f,
+        .landing = 0.293f,
         .track = 0.068f,
         .toe_out = 6,
         .foot = CURVE(foot),

@@ -89,8 +89,8 @@ static void pose_arm(versors *rotations, const arm_posture *arm)
     rotations[THUMB] = about(0.5f, 1, 0, 8 + 12 * arm->grip);
     rotations[THUMB + 1] = about(0, 1, -0.5f, 30 * arm->grip);
     for (int digit = 1; digit < DIGIT_COUNT; digit++) {
-        rotations[THUMB + 2 * digit] = about(0, 0, -1, 60 * arm->grip + 3 * (float)digit);
-        rotations[THUMB + 2 * digit + 1] = about(0, 0, -1, 85 * arm->grip);
+        rotations[THUMB + 2 * digit] = about(0, 0, -1, glm_lerp(3 * (float)digit, 66, arm->grip));
+        rotations[THUMB + 2 * digit + 1] = about(0, 0, -1, 95 * arm->grip);
     }
 }
 
