@@ -5,6 +5,7 @@
 #include <meshoptimizer.h>
 
 #include <stdbool.h>
+#include <string.h>
 // A cell's corner is three bits, one an axis. An edge runs from a corner to one with more bits set.
 enum { CORNERS = 8 };
 
@@ -113,6 +114,29 @@ static grid march(const surface_desc *desc)
     return g;
 }
 
+static bool back_to_back(const uint32_t *a, const uint32_t *b)
+{
+    for (int k = 0; k < 3; k++)
+        if (a[0] == b[k] && a[1] == b[(k + 2) % 3] && a[2] == b[(k + 1) % 3])
+            return true;
+    return false;
+}
+
+// Simplification can flatten a tiny pyramid into a fin of two triangles, which enclose nothing.
+static void remove_fins(surface *s)
+{
+    size_t kept = 0;
+    for (const uint32_t *t = s->indices; t < s->indices + s->index_count; t += 3) {
+        size_t twin = 0;
+        while (twin < kept && !back_to_back(t, s->indices + twin))
+            twin += 3;
+        bool fin = twin < kept;
+        kept = fin ? kept - 3 : kept + 3;
+        memmove(s->indices + twin, fin ? s->indices + kept : t, sizeof(uint32_t[3]));
+    }
+    s->index_count = kept;
+}
+
 // Weighted by area, so that a vertex on a small bevel does not streak the large triangle beside it.
 static void add_normals(surface *s, const surface_desc *desc)
 {
@@ -139,6 +163,7 @@ surface surface_from_field(const surface_desc *desc)
                  .indices = (void *)g_byte_array_free(g.indices, FALSE)};
     s.index_count = meshopt_simplify(s.indices, s.indices, marched_indices, s.positions->raw, marched, sizeof(vec3s),
                                      3 * desc->triangles, 1, 0, NULL);
+    remove_fins(&s);
     meshopt_optimizeVertexCache(s.indices, s.indices, s.index_count, marched);
     s.vertex_count =
         meshopt_optimizeVertexFetch(s.positions, s.indices, s.index_count, s.positions, marched, sizeof(vec3s));
