@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(sinew VERSION 0.1.0 DESCRIPTION "A ragdoll engine" LANGUAGES C)
 
 option(SINEW_TOOLS "Build the sinew command and libsinew_io" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_TESTS "Build the tests" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 
@@ -15,6 +16,9 @@ include(cmake/library.cmake)
 if(SINEW_TOOLS)
     include(cmake/tools.cmake)
     add_subdirectory(tools)
+endif()
+if(SINEW_INSTALL)
+    include(cmake/install.cmake)
 endif()
 
 if(SINEW_TESTS)

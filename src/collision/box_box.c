@@ -92,7 +92,7 @@ static sn_vec3 shortest_link(const box_pair *pair)
 // Keeps the part of the patch whose matching points on the large box are at most `limit` along `outward`.
 static void clip_patch(patch *shape, sn_vec3 outward, float limit)
 {
-    float beyond[MAX_CORNERS];
+    float beyond[MAX_CORNERS] = {0};
     bool any_beyond = false;
     for (uint32_t i = 0; i < shape->count; i++) {
         const sn_manifold_point *corner = &shape->corners[i];

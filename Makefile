@@ -1,0 +1,91 @@
+# The front door to the CMake build. docs/building.md describes each target.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PREFIX ?= /usr/local
+
+# With PACKAGES=no, nothing is installed: the tools and libraries are then yours to provide.
+PACKAGES ?= yes
+need = $(if $(filter no,$(PACKAGES)),@:,@scripts/install-packages $(1))
+
+BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkg-config \
+	libcglm-dev libglib2.0-dev libjansson-dev libmeshoptimizer-dev libpng-dev
+TEST_PACKAGES := $(BUILD_PACKAGES) g++ libcmocka-dev clang clang-format clang-tidy libclang-rt-dev shellcheck \
+	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user lld wasi-libc libclang-rt-dev-wasm32 \
+	$(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),,npm)
+BENCH_PACKAGES := $(BUILD_PACKAGES) g++ libbullet-dev
+
+export CMAKE_GENERATOR ?= Ninja
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+export CTEST_PARALLEL_LEVEL := $(JOBS)
+
+SOURCE_FOLDERS := $(wildcard bench examples include src tests tools)
+C_FILES = $(shell find $(SOURCE_FOLDERS) -name '*.[ch]' -o -name '*.[ch]pp')
+SHELL_FILES = $(shell grep -rIlE '^.!/.*(/| )(ba)?sh$$' .ci scripts $(SOURCE_FOLDERS))
+
+.PHONY: all demo install bench format clean test test-tools test-build test-unit test-sanitize test-install \
+	test-determinism lint lint-format lint-c lint-scripts
+
+# Each step already uses every core, and some share a build folder.
+.NOTPARALLEL:
+
+all:
+	$(call need,$(BUILD_PACKAGES))
+	cmake -B build
+	cmake --build build
+
+demo: all
+	build/sinew bake build/mannequin.glb -o build/fall.glb --clip Walk --ragdoll-at 1 --push 0,1,-3 --seconds 6
+	@echo 'The fall is in $(CURDIR)/build/fall.glb. Open it in any glTF viewer and play the animation "sinew".'
+
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+
+bench:
+	$(call need,$(BENCH_PACKAGES))
+	$(MAKE) all
+	bench/run
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf build
+
+test: lint-format lint-scripts test-unit test-install test-determinism test-sanitize lint-c
+	@echo 'All checks passed.'
+
+test-tools:
+	$(call need,$(TEST_PACKAGES))
+
+node_modules/.package-lock.json: package-lock.json | test-tools
+	npm ci --no-audit --no-fund
+
+test-build: test-tools node_modules/.package-lock.json
+	cmake -B build -DSINEW_TESTS=ON -DSINEW_WERROR=ON
+	cmake --build build
+
+test-unit: test-build
+	ctest --test-dir build --output-on-failure --no-tests=error
+
+test-sanitize: test-tools node_modules/.package-lock.json
+	cmake --preset sanitize
+	cmake --build build/sanitize
+	ctest --preset sanitize
+
+test-install: test-build
+	tests/install/run build
+
+test-determinism: test-build
+	tests/determinism/run build
+
+lint: lint-format lint-scripts lint-c
+
+lint-format: test-tools
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-scripts: test-tools node_modules/.package-lock.json
+	shellcheck $(SHELL_FILES)
+	npm run --silent lint
+
+lint-c: test-tools
+	cmake --preset sanitize
+	scripts/tidy build/sanitize $(JOBS)

@@ -1,0 +1,5 @@
+# 64-bit Arm Linux, with Debian's cross compiler. Programs are static, so qemu-user needs no system root.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)

@@ -1,0 +1,9 @@
+# A project of its own, which uses an installed Sinew: cmake -S examples -B build/examples
+cmake_minimum_required(VERSION 3.21)
+project(sinew_examples LANGUAGES C)
+if(PROJECT_IS_TOP_LEVEL)
+    find_package(sinew 0.1 REQUIRED)
+endif()
+
+add_executable(ragdoll ragdoll.c)
+target_link_libraries(ragdoll PRIVATE sinew::sinew)

@@ -1,0 +1,240 @@
+// All the arithmetic here is exact, so that only the library's can depend on the host's float mode.
+#include "scene.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// One doll more than a vector has lanes, so that a second, partly empty one is solved too.
+enum { DOLLS = 9, LOOSE_BODIES = 12, BONES = 11, FRAMES = 150 };
+
+static sn_error error;
+
+static void must(sn_result result)
+{
+    if (result == SN_OK)
+        return;
+    fprintf(stderr, "%s\n", error.message);
+    exit(1);
+}
+
+static const struct bone {
+    int32_t parent;
+    sn_joint_type joint;
+    sn_vec3 head, tail;
+    float radius, mass;
+} SKELETON[BONES] = {
+    {-1, SN_JOINT_BALL, {0, 0.95f, 0}, {0, 1.1f, 0}, 0.13f, 12},
+    {0, SN_JOINT_BALL, {0, 1.15f, 0}, {0, 1.38f, 0}, 0.14f, 20},
+    {1, SN_JOINT_FIXED, {0, 1.58f, 0}, {0, 1.68f, 0.02f}, 0.1f, 5},
+    {1, SN_JOINT_BALL, {0.2f, 1.42f, 0}, {0.46f, 1.42f, 0}, 0.05f, 2},
+    {3, SN_JOINT_HINGE, {0.46f, 1.42f, 0}, {0.78f, 1.42f, 0.02f}, 0.04f, 1.5f},
+    {1, SN_JOINT_BALL, {-0.2f, 1.42f, 0}, {-0.46f, 1.42f, 0}, 0.05f, 2},
+    {5, SN_JOINT_HINGE, {-0.46f, 1.42f, 0}, {-0.78f, 1.42f, 0.02f}, 0.04f, 1.5f},
+    {0, SN_JOINT_BALL, {0.1f, 0.9f, 0}, {0.1f, 0.5f, 0.02f}, 0.075f, 9},
+    {7, SN_JOINT_HINGE, {0.1f, 0.5f, 0.02f}, {0.1f, 0.07f, 0}, 0.055f, 4},
+    {0, SN_JOINT_BALL, {-0.1f, 0.9f, 0}, {-0.1f, 0.5f, 0.02f}, 0.075f, 9},
+    {9, SN_JOINT_HINGE, {-0.1f, 0.5f, 0.02f}, {-0.1f, 0.07f, 0}, 0.055f, 4},
+};
+
+// A multiple of 1/64 from -1 to 1, scattered by `index`.
+static float scatter(int index)
+{
+    return (float)(index * 73 % 129 - 64) / 64;
+}
+
+static sn_transform scattered_place(int index, double height)
+{
+    return (sn_transform){{scatter(index) / 2, height, scatter(index + 40) / 2},
+                          {1, scatter(index + 7), scatter(index + 19) / 4, 1}};
+}
+
+static sn_part_desc part_of(const struct bone *bone)
+{
+    sn_part_desc part;
+    sn_part_defaults(&part, sizeof part);
+    part.parent = bone->parent;
+    part.shape = bone->parent < 0 ? sn_shape_box(bone->head, (sn_vec3){0.3f, 0.2f, 0.2f})
+                                  : sn_shape_capsule(bone->head, bone->tail, bone->radius);
+    part.mass = bone->mass;
+    part.joint.type = bone->joint;
+    part.joint.anchor = bone->head;
+    part.joint.friction = 0.5f;
+    if (bone->joint == SN_JOINT_HINGE) {
+        part.joint.axis = bone->head.y > 1 ? (sn_vec3){0, 1, 0} : (sn_vec3){1, 0, 0};
+        part.joint.twist = (sn_range){0, 2.3f};
+    } else {
+        part.joint.swing_y = (sn_range){-0.4f, 1.6f};
+    }
+    return part;
+}
+
+// Returns a hand of the last doll.
+static sn_body_id add_dolls(sn_world *world, bool nudge)
+{
+    sn_part_desc parts[BONES];
+    for (int i = 0; i < BONES; i++)
+        parts[i] = part_of(&SKELETON[i]);
+    sn_ragdoll_id doll = {0};
+    for (int i = 0; i < DOLLS; i++) {
+        sn_ragdoll_desc desc;
+        sn_ragdoll_defaults(&desc, sizeof desc);
+        desc.parts = parts;
+        desc.part_count = BONES;
+        desc.transform = scattered_place(i, 1 + 0.5 * i);
+        desc.scale = 1 + scatter(i) / 8;
+        desc.velocity.y = nudge && i == 0 ? -1 - FLT_EPSILON : -1;
+        must(sn_ragdoll_create(world, &desc, &doll, &error));
+    }
+    sn_body_id hand;
+    must(sn_ragdoll_get_part(world, doll, 4, &hand, &error));
+    return hand;
+}
+
+static sn_body_id add_body(sn_world *world, sn_motion motion, sn_shape shape, sn_transform place, sn_velocity velocity)
+{
+    sn_body_desc desc;
+    sn_body_defaults(&desc, sizeof desc);
+    desc.motion = motion;
+    desc.shape = shape;
+    desc.transform = place;
+    desc.velocity = velocity;
+    desc.mass = 4;
+    if (shape.type != SN_SHAPE_BOX)
+        desc.surface = (sn_surface){0.7f, 0.02f, 0.01f, 0.5f};
+    sn_body_id id;
+    must(sn_body_create(world, &desc, &id, &error));
+    return id;
+}
+
+static void add_pin(sn_world *world, sn_body_id body, sn_body_id other)
+{
+    sn_body_info info = {.size = sizeof info};
+    must(sn_body_get_info(world, body, &info, &error));
+    sn_pin_desc desc;
+    sn_pin_defaults(&desc, sizeof desc);
+    desc.body = body;
+    desc.other = other;
+    desc.point = info.center;
+    sn_pin_id pin;
+    must(sn_pin_create(world, &desc, &pin, &error));
+}
+
+static void add_props(sn_world *world)
+{
+    const sn_vec3 zero = {0, 0, 0};
+    const sn_quat upright = {0, 0, 0, 1};
+    const sn_shape shapes[] = {sn_shape_box(zero, (sn_vec3){0.4f, 0.3f, 0.2f}), sn_shape_sphere(zero, 0.15f),
+                               sn_shape_capsule(zero, (sn_vec3){0.3f, 0.1f, 0}, 0.08f)};
+    sn_body_id loose[LOOSE_BODIES];
+    for (int i = 0; i < LOOSE_BODIES; i++)
+        loose[i] = add_body(world, SN_MOTION_DYNAMIC, shapes[i % 3], scattered_place(i + 50, 6 + 0.25 * i),
+                            (sn_velocity){{scatter(i), -4, 1}, {3, 0, 8 * scatter(i + 3)}});
+    add_pin(world, loose[0], loose[1]);
+
+    // A ramp, and a paddle that stirs the pile.
+    add_body(world, SN_MOTION_STATIC, sn_shape_box(zero, (sn_vec3){4, 0.5f, 2}),
+             (sn_transform){{0, 0.25, 2}, {-0.2f, 0, 0, 1}}, (sn_velocity){zero, zero});
+    add_body(world, SN_MOTION_KINEMATIC, sn_shape_box(zero, (sn_vec3){2, 0.4f, 0.2f}),
+             (sn_transform){{-1.5, 0.2, 0}, upright}, (sn_velocity){{0.5f, 0, 0}, {0, 1.5f, 0}});
+
+    // Flushing denormals would stop this one's drift along X.
+    add_body(world, SN_MOTION_DYNAMIC, shapes[1], (sn_transform){{0, 100, 50}, upright},
+             (sn_velocity){{FLT_MIN, 0, 0}, zero});
+}
+
+// The skeleton's bones, each sheared by `lean`.
+static void pose_bones(float lean, sn_mat4 pose[BONES])
+{
+    for (int i = 0; i < BONES; i++) {
+        sn_vec3 p = SKELETON[i].head;
+        pose[i] = (sn_mat4){{1, 0, 0, 0, 0, 1, lean, 0, 0, -lean, 1, 0, p.x, p.y, p.z, 1}};
+    }
+}
+
+static sn_rig *build_rig(void)
+{
+    sn_mat4 rest[BONES];
+    pose_bones(0, rest);
+    sn_rig_desc desc;
+    sn_rig_defaults(&desc, sizeof desc);
+    desc.parents = (sn_array){&SKELETON[0].parent, BONES, sizeof *SKELETON};
+    desc.rest_pose = (sn_array){rest, BONES, 0};
+    sn_rig *rig;
+    must(sn_rig_create(&desc, &rig, &error));
+    return rig;
+}
+
+static sn_character *add_character(sn_world *world, const sn_rig *rig)
+{
+    sn_character_desc desc;
+    sn_character_defaults(&desc, sizeof desc);
+    desc.rig = rig;
+    desc.transform.position.x = 2;
+    sn_character *character;
+    must(sn_character_create(world, &desc, &character, &error));
+    return character;
+}
+
+// It walks into the pile, goes limp, and blends back.
+static void direct_character(sn_character *character, int frame, double time)
+{
+    sn_mat4 pose[BONES];
+    pose_bones((float)frame / 512, pose);
+    sn_transform root = {{2 - frame / 64.0, 0, 0}, {0, 0, 0, 1}};
+    must(sn_character_set_pose(character, &root, pose, BONES, 0, time, &error));
+    if (frame == 40 || frame == 110)
+        must(sn_character_set_mode(character, frame == 40 ? SN_MODE_RAGDOLL : SN_MODE_ANIMATED, 0.5f, &error));
+}
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15u;
+    return hash ^ hash >> 32;
+}
+
+static uint64_t mix_state(uint64_t hash, const sn_world *world, sn_character *character)
+{
+    uint64_t world_hash;
+    must(sn_world_hash(world, &world_hash, &error));
+    sn_mat4 pose[BONES];
+    must(sn_character_get_pose(character, NULL, pose, BONES, 0, &error));
+    uint32_t words[BONES * 16];
+    memcpy(words, pose, sizeof pose);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        hash = mix(hash, words[i]);
+    return mix(hash, world_hash);
+}
+
+scene_result scene_run(sn_simd simd, bool nudge)
+{
+    sn_world_desc desc;
+    sn_world_defaults(&desc, sizeof desc);
+    desc.simd = simd;
+    sn_world *world;
+    must(sn_world_create(&desc, &world, &error));
+    add_pin(world, add_dolls(world, nudge), (sn_body_id){0});
+    add_props(world);
+    sn_rig *rig = build_rig();
+    sn_character *character = add_character(world, rig);
+
+    scene_result result = {0};
+    for (int frame = 1; frame <= FRAMES; frame++) {
+        // Frames are not steps, so poses are read between them.
+        direct_character(character, frame, frame / 64.0);
+        if (frame == 120)
+            must(sn_world_apply_radial_impulse(world, (sn_point){0, 0, 0.5}, 3, 400, &error));
+        must(sn_world_advance(world, 1 / 64.0, NULL, &error));
+        sn_world_info info = {.size = sizeof info};
+        must(sn_world_get_info(world, &info, &error));
+        result.hash = mix_state(result.hash, world, character);
+        result.simd = info.simd;
+        if (info.contact_count > result.most_contacts)
+            result.most_contacts = info.contact_count;
+    }
+    sn_character_destroy(character);
+    sn_rig_destroy(rig);
+    sn_world_destroy(world);
+    return result;
+}
