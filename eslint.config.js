@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+    globalIgnores(["build*/"]),
+    js.configs.recommended,
+    typescript.configs.strictTypeChecked,
+    // tsc finds undefined names, and knows Node's globals.
+    { languageOptions: { parserOptions: { projectService: true } }, rules: { "no-undef": "off" } },
+);
