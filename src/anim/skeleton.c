@@ -147,7 +147,7 @@ sn_result sn_check_bone_count(const sn_skeleton *skeleton, uint32_t count, sn_er
     return SN_OK;
 }
 
-void sn_pose_to_model(const sn_skeleton *skeleton, const sn_trs *local, sn_mat4 *model)
+void sn_skeleton_compose(const sn_skeleton *skeleton, const sn_trs *local, sn_mat4 *model)
 {
     for (uint32_t i = 0; i < skeleton->bone_count; i++) {
         uint32_t bone = skeleton->order[i];
@@ -157,7 +157,7 @@ void sn_pose_to_model(const sn_skeleton *skeleton, const sn_trs *local, sn_mat4 
     }
 }
 
-void sn_pose_to_local(const sn_skeleton *skeleton, const sn_mat4 *model, sn_trs *local)
+void sn_skeleton_decompose(const sn_skeleton *skeleton, const sn_mat4 *model, sn_trs *local)
 {
     for (uint32_t bone = 0; bone < skeleton->bone_count; bone++) {
         int32_t parent = skeleton->parents[bone];
@@ -179,7 +179,7 @@ static sn_result local_to_model(const sn_skeleton *skeleton, const sn_trs *local
                                 sn_error *error)
 {
     SN_TRY(check_conversion(skeleton, local, model, count, error));
-    sn_pose_to_model(skeleton, local, model);
+    sn_skeleton_compose(skeleton, local, model);
     return SN_OK;
 }
 
@@ -202,7 +202,7 @@ static sn_result model_to_local(const sn_skeleton *skeleton, const sn_mat4 *mode
             }
         }
     }
-    sn_pose_to_local(skeleton, model, local);
+    sn_skeleton_decompose(skeleton, model, local);
     return SN_OK;
 }
 

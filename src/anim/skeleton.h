@@ -19,7 +19,7 @@ struct sn_skeleton {
 sn_result sn_check_bone_count(const sn_skeleton *skeleton, uint32_t count, sn_error *error);
 sn_result sn_check_trs(const sn_trs *trs, sn_error *error);
 
-void sn_pose_to_model(const sn_skeleton *skeleton, const sn_trs *local, sn_mat4 *model);
-void sn_pose_to_local(const sn_skeleton *skeleton, const sn_mat4 *model, sn_trs *local);
+void sn_skeleton_compose(const sn_skeleton *skeleton, const sn_trs *local, sn_mat4 *model);
+void sn_skeleton_decompose(const sn_skeleton *skeleton, const sn_mat4 *model, sn_trs *local);
 
 #endif
