@@ -1,0 +1,88 @@
+// The momentum of an island in free flight.
+#include "dynamics/workshop.h"
+
+static sn_vec3 offset_of(const sn_tree *tree, uint32_t i, sn_point center)
+{
+    return sn_add(sn_point_sub(tree->origin, center), tree->states[i].pose.center);
+}
+
+sn_momentum sn_job_momentum(const sn_job *job)
+{
+    sn_point moment = {0, 0, 0}, linear = {0, 0, 0};
+    double mass = 0;
+    for (uint32_t m = 0; m < job->tree_count; m++) {
+        const sn_tree *tree = job->members.items[m].tree;
+        for (uint32_t i = 0; i < tree->count; i++) {
+            double own = tree->links[i].mass;
+            sn_vec3 r = offset_of(tree, i, job->origin), v = tree->states[i].velocity;
+            moment = (sn_point){moment.x + own * r.x, moment.y + own * r.y, moment.z + own * r.z};
+            linear = (sn_point){linear.x + own * v.x, linear.y + own * v.y, linear.z + own * v.z};
+            mass += own;
+        }
+    }
+    sn_momentum total = {
+        .center = {job->origin.x + moment.x / mass, job->origin.y + moment.y / mass, job->origin.z + moment.z / mass},
+        .velocity = {(float)(linear.x / mass), (float)(linear.y / mass), (float)(linear.z / mass)}};
+    for (uint32_t m = 0; m < job->tree_count; m++) {
+        const sn_tree *tree = job->members.items[m].tree;
+        sn_vec3 own = sn_tree_angular_momentum(tree, total.center, total.velocity);
+        total.angular = sn_add(total.angular, own);
+    }
+    return total;
+}
+
+// Adds k a a' to m.
+static void add_outer(sn_mat3 *m, sn_vec3 a, float k)
+{
+    m->x = sn_add_scaled(m->x, a, k * a.x);
+    m->y = sn_add_scaled(m->y, a, k * a.y);
+    m->z = sn_add_scaled(m->z, a, k * a.z);
+}
+
+// The spin that gives the whole island, held rigid, this angular momentum.
+static sn_vec3 spin_for(const sn_job *job, sn_point center, sn_vec3 momentum)
+{
+    sn_mat3 inertia = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    float polar = 0;
+    for (uint32_t m = 0; m < job->tree_count; m++) {
+        const sn_tree *tree = job->members.items[m].tree;
+        for (uint32_t i = 0; i < tree->count; i++) {
+            const sn_link *link = &tree->links[i];
+            sn_vec3 r = offset_of(tree, i, center);
+            sn_mat3 axes = sn_mat3_from_quat(tree->states[i].pose.rotation);
+            add_outer(&inertia, axes.x, link->inertia.x);
+            add_outer(&inertia, axes.y, link->inertia.y);
+            add_outer(&inertia, axes.z, link->inertia.z);
+            add_outer(&inertia, r, -link->mass);
+            polar += link->mass * sn_dot(r, r);
+        }
+    }
+    // Scaled to about 1, so that the determinant stays in range.
+    float per_size = 1 / (3 * polar + inertia.x.x + inertia.y.y + inertia.z.z);
+    sn_vec3 x = sn_scale(sn_add(inertia.x, sn_v3(polar, 0, 0)), per_size),
+            y = sn_scale(sn_add(inertia.y, sn_v3(0, polar, 0)), per_size);
+    sn_vec3 z = sn_scale(sn_add(inertia.z, sn_v3(0, 0, polar)), per_size);
+    sn_mat3 cofactors = {sn_cross(y, z), sn_cross(z, x), sn_cross(x, y)};
+    float determinant = sn_dot(x, cofactors.x);
+    return determinant > 1e-5f ? sn_scale(sn_mat3_apply_transposed(&cofactors, momentum), per_size / determinant)
+                               : sn_v3(0, 0, 0);
+}
+
+void sn_job_keep_momentum(sn_job *job, sn_vec3 gravity, float dt)
+{
+    const sn_momentum *before = &job->momentum;
+    sn_momentum now = sn_job_momentum(job);
+    sn_point center = sn_point_add(before->center, sn_scale(sn_add_scaled(before->velocity, gravity, 0.5f * dt), dt));
+    sn_vec3 shift = sn_point_sub(center, now.center);
+    sn_vec3 push = sn_sub(sn_add_scaled(before->velocity, gravity, dt), now.velocity);
+    sn_vec3 spin = spin_for(job, now.center, sn_sub(before->angular, now.angular));
+    for (uint32_t m = 0; m < job->tree_count; m++) {
+        sn_tree *tree = job->members.items[m].tree;
+        for (uint32_t i = 0; i < tree->count; i++) {
+            sn_link_state *state = &tree->states[i];
+            state->velocity = sn_add(state->velocity, sn_add(push, sn_cross(spin, offset_of(tree, i, now.center))));
+            state->spin = sn_add(state->spin, spin);
+        }
+        tree->origin = sn_point_add(tree->origin, shift);
+    }
+}

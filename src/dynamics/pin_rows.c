@@ -1,0 +1,145 @@
+// Pins as rows of the tree pass. They are few, so they are not wide. They work as contacts do that never let go.
+#include "dynamics/tuning.h"
+#include "dynamics/workshop.h"
+
+#include <string.h>
+
+// A pin to something that does not yield acts with this many times its island's mass.
+static const float ANCHORED_WEIGHT = 20;
+
+// A pin between two dynamic bodies gains weight until its load would open it by this much in a substep, m.
+static const float PIN_GIVE = 1e-4f;
+
+static sn_vec3 velocity_of(const sn_job *job, const sn_pin_row *row, int end)
+{
+    const sn_solver_body *body = &job->bodies.items[row->bodies[end]];
+    return row->dynamic[end] ? sn_add(body->velocity, sn_cross(body->spin, row->arms[end])) : sn_v3(0, 0, 0);
+}
+
+// The point moves along the chord of its arc, as a joint's anchor does.
+static sn_vec3 chord_of(const sn_job *job, const sn_pin_row *row, int end)
+{
+    const sn_solver_body *body = &job->bodies.items[row->bodies[end]];
+    sn_vec3 arm = sn_add(row->arms[end], sn_sub(body->pivot, body->center)),
+            curve = sn_scale(body->spin, 0.5f * job->h);
+    float turn = sn_dot(curve, curve);
+    return row->dynamic[end] ? sn_scale(sn_cross(curve, sn_cross(body->spin, arm)), 1 / (1 + 256 * turn * turn))
+                             : sn_v3(0, 0, 0);
+}
+
+static void read_motion(const sn_job *job, sn_pin_row *row)
+{
+    sn_vec3 first = velocity_of(job, row, 0), second = velocity_of(job, row, 1);
+    row->residual = sn_add(sn_sub(first, second), row->bias);
+    row->common = sn_add(first, second);
+}
+
+// Where an end is. Adds to `drift` its velocity, if it does not yield.
+static sn_vec3 locate(const sn_workshop *workshop, const sn_job *job, sn_pin_row *row, int end, float elapsed,
+                      sn_vec3 *drift)
+{
+    const sn_pin *pin = row->pin;
+    if (pin->ends[end].tree == NULL) {
+        *drift = sn_pin_velocity(workshop->world, pin, workshop->dt);
+        return sn_add_scaled(sn_point_sub(pin->place, job->origin), *drift, elapsed);
+    }
+    const sn_solver_body *body = &job->bodies.items[row->bodies[end]];
+    sn_vec3 point = sn_add(body->center, sn_rotate(body->rotation, sn_pin_arm(&pin->ends[end])));
+    row->arms[end] = sn_sub(point, body->pivot);
+    *drift = row->dynamic[end] ? sn_v3(0, 0, 0) : sn_add(body->velocity, sn_cross(body->spin, row->arms[end]));
+    return point;
+}
+
+void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, bool repairing)
+{
+    for (uint32_t k = 0; k < job->pins.count; k++) {
+        sn_pin_row *row = &job->pins.items[k];
+        sn_vec3 drift[2];
+        sn_vec3 first = locate(workshop, job, row, 0, elapsed, &drift[0]);
+        sn_vec3 gap = sn_sub(first, locate(workshop, job, row, 1, elapsed, &drift[1]));
+        float length = sn_length(gap);
+        job->misplaced |= length > SN_REPAIR_PIN_GAP * job->unit;
+
+        float speed = repairing ? SN_REPAIR_SPEED * job->unit + job->island->speed
+                                : SN_RECOVERY_SPEED * job->unit + SN_RECOVERY_SHARE * job->island->speed;
+        float share =
+            sn_min(repairing ? 1 : SN_RECOVERY, speed * (repairing ? workshop->dt : job->h) / sn_max(length, 1e-12f));
+        row->recovery = sn_add_scaled(sn_scale(gap, share / job->h), sn_sub(drift[0], drift[1]), repairing ? 0 : 1);
+        row->impulse = sn_scale(row->force, repairing ? 0 : job->h);
+        row->curved = !repairing;
+    }
+}
+
+static float weight_of(const sn_job *job, const sn_pin_row *row)
+{
+    if (!row->dynamic[0] || !row->dynamic[1])
+        return ANCHORED_WEIGHT * job->mass;
+    const sn_contact_traits *a = &job->bodies.items[row->bodies[0]].traits,
+                            *b = &job->bodies.items[row->bodies[1]].traits;
+    float by_load = sn_length(row->impulse) * job->h / (PIN_GIVE * job->unit);
+    return sn_min(0.5f * sn_min(a->mass, b->mass) + by_load, SN_PIN_WEIGHT_CAP * sn_min(a->tree_mass, b->tree_mass));
+}
+
+static void add_load(sn_solver_body *body, sn_vec3 r, float weight, sn_vec3 impulse)
+{
+    sn_body_load *load = &body->load;
+    if (body->loaded == 0)
+        memset(load, 0, sizeof *load);
+    body->loaded = 1;
+    sn_vec3 m = sn_scale(r, weight);
+    const sn_vec3 coupling[3] = {{0, m.z, -m.y}, {-m.z, 0, m.x}, {m.y, -m.x, 0}};
+    const float angular[6] = {
+        m.y * r.y + m.z * r.z, m.x * r.x + m.z * r.z, m.x * r.x + m.y * r.y, -m.x * r.y, -m.x * r.z, -m.y * r.z};
+    for (int k = 0; k < 3; k++) {
+        load->linear[k] += weight;
+        load->coupling[k] = sn_add(load->coupling[k], coupling[k]);
+    }
+    for (int k = 0; k < 6; k++)
+        load->angular[k] += angular[k];
+    load->impulse = sn_add(load->impulse, impulse);
+    load->angular_impulse = sn_add(load->angular_impulse, sn_cross(r, impulse));
+}
+
+static sn_vec3 impulse_of(const sn_pin_row *row)
+{
+    return sn_add_scaled(sn_scale(row->impulse, 1 - SN_OBSTACLE_LEAK), row->residual, -row->weight);
+}
+
+void sn_pin_rows_load(sn_job *job)
+{
+    for (uint32_t k = 0; k < job->pins.count; k++) {
+        sn_pin_row *row = &job->pins.items[k];
+        row->bias =
+            row->curved ? sn_add(row->recovery, sn_sub(chord_of(job, row, 0), chord_of(job, row, 1))) : row->recovery;
+        row->weight = weight_of(job, row);
+        read_motion(job, row);
+        sn_vec3 impulse = impulse_of(row);
+        float weight = row->dynamic[0] && row->dynamic[1] ? 2 * row->weight : row->weight;
+        for (int end = 0; end < 2; end++)
+            if (row->dynamic[end])
+                add_load(&job->bodies.items[row->bodies[end]], row->arms[end], weight,
+                         end == 0 ? impulse : sn_neg(impulse));
+    }
+}
+
+void sn_pin_rows_update(const sn_workshop *workshop, sn_job *job)
+{
+    for (uint32_t k = 0; k < job->pins.count; k++) {
+        sn_pin_row *row = &job->pins.items[k];
+        float per_unit, base;
+        sn_job_tolerance(workshop, job, &per_unit, &base);
+        float tolerance = per_unit * job->unit;
+        sn_vec3 old_common = row->common, old_impulse = row->impulse;
+        read_motion(job, row);
+        row->impulse = impulse_of(row);
+        bool halves_differ =
+            row->dynamic[0] && row->dynamic[1] && sn_distance(row->common, old_common) > tolerance + base;
+        job->unmet += halves_differ || sn_distance(row->impulse, old_impulse) > tolerance * row->weight;
+    }
+}
+
+void sn_pin_rows_end(sn_job *job)
+{
+    for (uint32_t k = 0; k < job->pins.count; k++)
+        job->pins.items[k].force = sn_scale(job->pins.items[k].impulse, 1 / job->h);
+}

@@ -1,0 +1,262 @@
+#include "dynamics/solver/batch.h"
+
+enum { ROW = W_LANES * sizeof(float), ROWS_IN_LINK = 3 };
+
+_Static_assert(sizeof(sn_link) == (size_t)ROWS_IN_LINK * ROW && sizeof(wlink) == W_LANES * sizeof(sn_link), "rows");
+_Static_assert(sizeof(sn_link_state) == sizeof(sn_link) && sizeof(wlink_state) == sizeof(wlink), "rows");
+_Static_assert(sizeof(wload) == W_LANES * sizeof(sn_body_load) && (int)SN_LANES == (int)W_LANES, "rows");
+
+// What a batch needs of each lane's tree and island, as rows to gather.
+typedef struct lane_values {
+    sn_vec3 start, velocity;
+    float mass, falling;
+    float h, unit, speed, tolerance_per_unit, tolerance_base, unused[3];
+} lane_values;
+
+typedef struct wlane_values {
+    wvec3 start, velocity;
+    wfloat mass, falling;
+    wfloat h, unit, speed, tolerance_per_unit, tolerance_base, unused[3];
+} wlane_values;
+
+SN_INLINE void gather_rows(void *columns, void *const records[W_LANES], size_t offset, size_t rows)
+{
+    for (size_t row = 0; row < rows; row++)
+        w_gather((wfloat *)columns + row * W_LANES, records, offset + row * ROW);
+}
+
+static void load_lanes(sn_batch *batch, const sn_workshop *workshop, const sn_lane *const lanes[W_LANES])
+{
+    lane_values values[W_LANES];
+    void *records[W_LANES];
+    for (int k = 0; k < W_LANES; k++) {
+        const sn_job *job = lanes[k]->job;
+        const sn_tree *tree = lanes[k]->member->tree;
+        values[k] = (lane_values){.start = lanes[k]->member->start,
+                                  .velocity = tree->velocity,
+                                  .mass = tree->mass,
+                                  .falling = tree->falling,
+                                  .h = job->h,
+                                  .unit = tree->colliders[0].traits.unit,
+                                  .speed = job->island->speed};
+        sn_job_tolerance(workshop, job, &values[k].tolerance_per_unit, &values[k].tolerance_base);
+        records[k] = &values[k];
+        batch->first_bodies[k] = job->bodies.items + lanes[k]->member->first_body;
+    }
+    wlane_values wide;
+    gather_rows(&wide, records, 0, 2);
+    batch->start = wide.start;
+    batch->travel = w3_zero();
+    batch->velocity = wide.velocity;
+    batch->mass = wide.mass;
+    batch->falling = wide.falling;
+    batch->h = wide.h;
+    batch->per_h = w_inverse(wide.h);
+    batch->unit = wide.unit;
+    batch->speed = wide.speed;
+    batch->length_tolerance = w_add_mul(wide.tolerance_base, wide.tolerance_per_unit, wide.unit);
+    batch->angle_tolerance =
+        w_div(w_times(batch->length_tolerance, SN_ANGLE_TOLERANCE / SN_LENGTH_TOLERANCE), wide.unit);
+}
+
+// Derives every centre from the rotations, about the centre of mass. This is why a joint cannot open.
+static void close_joints(sn_batch *batch)
+{
+    wvec3 moment = w3_zero();
+    for (uint32_t i = 0; i < batch->count; i++) {
+        wbody *body = &batch->bodies[i];
+        body->axes = wq_matrix(body->state.rotation);
+        body->arm = w3_neg(wm_combine(&body->axes, body->link.anchor));
+        body->state.center = body->offset = w3_zero();
+        if (i == 0)
+            continue;
+        const wbody *parent = &batch->bodies[batch->parents[i]];
+        wvec3 to_anchor = wm_combine(&parent->axes, body->link.anchor_in_parent);
+        body->offset = w3_add(parent->arm, to_anchor);
+        body->state.center = w3_add(parent->state.center, w3_add(to_anchor, body->arm));
+        moment = w3_add_scaled(moment, body->state.center, body->mass);
+    }
+    wvec3 center = w3_scale(moment, w_inverse(batch->mass));
+    for (uint32_t i = 0; i < batch->count; i++)
+        batch->bodies[i].state.center = w3_sub(batch->bodies[i].state.center, center);
+}
+
+void sn_batch_load(sn_batch *batch, const sn_workshop *workshop)
+{
+    const sn_lane *lanes[W_LANES];
+    void *links[W_LANES], *states[W_LANES];
+    for (uint32_t k = 0; k < W_LANES; k++) {
+        lanes[k] = &batch->lanes[k < batch->lane_count ? k : 0];
+        links[k] = lanes[k]->member->tree->links;
+        states[k] = lanes[k]->member->tree->states;
+    }
+    load_lanes(batch, workshop, lanes);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        wbody *body = &batch->bodies[i];
+        gather_rows(&body->link, links, i * sizeof(sn_link), ROWS_IN_LINK);
+        gather_rows(&body->state, states, i * sizeof(sn_link_state), ROWS_IN_LINK);
+        wvec3 inertia = body->link.inertia;
+        body->mass = body->link.mass;
+        body->least_inertia = w_min(inertia.x, w_min(inertia.y, inertia.z));
+        body->arm_length = w3_length(body->link.anchor);
+        body->parent_arm_length = w3_length(body->link.anchor_in_parent);
+    }
+    close_joints(batch);
+}
+
+void sn_batch_store(const sn_batch *batch, uint32_t lanes)
+{
+    void *states[W_LANES] = {0};
+    float travel[3][W_LANES], falling[W_LANES];
+    w_store(travel[0], batch->travel.x);
+    w_store(travel[1], batch->travel.y);
+    w_store(travel[2], batch->travel.z);
+    w_store(falling, batch->falling);
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        uint32_t k = w_first_lane(rest);
+        sn_tree *tree = batch->lanes[k].member->tree;
+        tree->origin = sn_point_add(tree->origin, sn_v3(travel[0][k], travel[1][k], travel[2][k]));
+        tree->falling = falling[k];
+        states[k] = tree->states;
+    }
+    for (uint32_t i = 0; i < batch->count; i++)
+        for (size_t row = 0; row < ROWS_IN_LINK; row++)
+            w_scatter((const wfloat *)&batch->bodies[i].state + row * W_LANES, states,
+                      i * sizeof(sn_link_state) + row * ROW, lanes);
+}
+
+static void show_body(const sn_batch *batch, uint32_t index, uint32_t lanes)
+{
+    const wbody *body = &batch->bodies[index];
+    wvec3 center = w3_add(w3_add(batch->start, batch->travel), body->state.center);
+    wmotion motion = {body->velocity, body->spin, w_zero(), w_zero()};
+    wsegment segment = {center, w3_scale(body->axes.x, body->link.half_length), {w_zero(), w_zero()}};
+    wplace place = {body->state.rotation, w3_sub(center, body->arm), w_zero()};
+    void *records[W_LANES];
+    sn_batch_records(batch, index, records);
+    w_scatter(&motion, records, offsetof(sn_solver_body, velocity), lanes);
+    w_scatter(&segment, records, offsetof(sn_solver_body, center), lanes);
+    w_scatter(&place, records, offsetof(sn_solver_body, rotation), lanes);
+}
+
+SN_INLINE void begin_motion(const sn_batch *batch, wbody *body, wvec3 fall)
+{
+    const wlink_state *state = &body->state;
+    body->spin = state->spin;
+    body->momentum = ws_apply(body->inertia, state->spin);
+    body->free_velocity = w3_add(state->velocity, fall);
+    body->velocity = w3_sub(w3_add_scaled(state->velocity, fall, batch->falling), w3_cross(state->spin, body->arm));
+    body->tension = w_mul(state->tension, batch->h);
+    body->friction_bound = w_mul(body->link.friction, batch->h);
+    body->friction_impulse = w3_scale(state->friction_torque, batch->h);
+}
+
+SN_INLINE void begin_at_rest(wbody *body)
+{
+    body->spin = body->momentum = body->free_velocity = body->velocity = body->friction_impulse = w3_zero();
+    body->tension = body->friction_bound = w_zero();
+}
+
+uint32_t sn_batch_begin(sn_batch *batch, const sn_substep *substep, uint32_t lanes)
+{
+    wvec3 fall = w3_scale(w3_set(substep->workshop->world->settings.gravity), batch->h);
+    wfloat running = w_mask(lanes), misplaced = w_zero();
+    for (uint32_t i = 0; i < batch->count; i++) {
+        wbody *body = &batch->bodies[i];
+        wvec3 moments = body->link.inertia;
+        body->inertia = ws_add(ws_add(ws_outer(body->axes.x, moments.x), ws_outer(body->axes.y, moments.y)),
+                               ws_outer(body->axes.z, moments.z));
+        if (substep->repairing)
+            begin_at_rest(body);
+        else
+            begin_motion(batch, body, fall);
+        if (i > 0)
+            misplaced =
+                w_or(misplaced, sn_limit_rows_begin(batch, substep, &batch->bodies[batch->parents[i]], body, running));
+        show_body(batch, i, lanes);
+    }
+    return w_bits(misplaced) & lanes;
+}
+
+// (v, 1) with |v| = tan(angle / 2), which two terms of its series give to within 0.3 % at a radian.
+SN_INLINE void turn_body(wbody *body, wfloat time, wfloat running)
+{
+    wvec3 half = w3_scale(body->spin, w_times(time, 0.5f));
+    wquat turn = {w3_scale(half, w_add_mul(w_set(1), w3_square(half), w_set(1 / 3.0f))), w_set(1)};
+    wquat turned = wq_normalize(wq_mul(turn, body->state.rotation));
+    body->state.rotation = (wquat){w3_select(running, w3_drop_tiny(turned.v), body->state.rotation.v),
+                                   w_select(running, turned.w, body->state.rotation.w)};
+}
+
+SN_INLINE wvec3 center_velocity(const wbody *body)
+{
+    return w3_add(body->velocity, w3_cross(body->spin, body->arm));
+}
+
+// A repair is a linear guess, and near a straight limb it can ask for a large turn to gain a little length.
+static wfloat repair_time(const sn_batch *batch, const sn_substep *substep)
+{
+    wfloat fastest = w_zero();
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const wbody *body = &batch->bodies[i];
+        fastest =
+            w_max(fastest, w_add_mul(w3_length(center_velocity(body)), w3_length(body->spin), body->link.half_length));
+    }
+    wfloat allowed = w_times(w_add_mul(batch->speed, batch->unit, w_set(SN_REPAIR_SPEED)), substep->workshop->dt);
+    return w_min(batch->h, w_div(allowed, w_max(fastest, w_set(1e-12f))));
+}
+
+// The body keeps its angular momentum as it turns, and its spin follows from that.
+SN_INLINE void keep_motion(const sn_batch *batch, wbody *body, wfloat running)
+{
+    wlink_state *state = &body->state;
+    wvec3 local = wm_dots(&body->axes, w3_add(ws_apply(body->inertia, body->spin), body->gyro));
+    wvec3 moments = body->link.inertia;
+    wvec3 spin = wm_combine(&body->axes,
+                            (wvec3){w_div(local.x, moments.x), w_div(local.y, moments.y), w_div(local.z, moments.z)});
+    state->spin = w3_select(running, w3_drop_tiny(spin), state->spin);
+    state->tension = w_select(running, w_drop_tiny(w_mul(body->tension, batch->per_h)), state->tension);
+}
+
+SN_INLINE void keep_joint_torques(const sn_batch *batch, wbody *body, wfloat running)
+{
+    wlink_state *state = &body->state;
+    wvec3 limits = {body->limits[0].impulse, body->limits[1].impulse, body->limits[2].impulse};
+    state->limit_torque = w3_select(running, w3_drop_tiny(w3_scale(limits, batch->per_h)), state->limit_torque);
+    state->friction_torque =
+        w3_select(running, w3_drop_tiny(w3_scale(body->friction_impulse, batch->per_h)), state->friction_torque);
+}
+
+static void keep_tree_velocity(sn_batch *batch, const sn_substep *substep, wvec3 velocity, wfloat running)
+{
+    wvec3 fall = w3_scale(w3_set(substep->workshop->world->settings.gravity), batch->h);
+    wfloat share = w_div(w3_dot(w3_sub(velocity, batch->velocity), fall), w_max(w3_square(fall), w_set(1e-20f)));
+    batch->falling = w_select(running, w_clamp(share, w_zero(), w_set(1)), batch->falling);
+    batch->velocity = w3_select(running, velocity, batch->velocity);
+}
+
+void sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes)
+{
+    wfloat running = w_mask(lanes), time = substep->repairing ? repair_time(batch, substep) : batch->h;
+    wvec3 momentum = w3_zero();
+    for (uint32_t i = 0; i < batch->count; i++) {
+        wbody *body = &batch->bodies[i];
+        wvec3 velocity = w3_drop_tiny(center_velocity(body));
+        momentum = w3_add_scaled(momentum, velocity, body->mass);
+        if (!substep->repairing)
+            body->state.velocity = w3_select(running, velocity, body->state.velocity);
+        turn_body(body, time, running);
+    }
+    wvec3 velocity = w3_scale(momentum, w_inverse(batch->mass));
+    batch->travel = w3_select(running, w3_add_scaled(batch->travel, velocity, time), batch->travel);
+    close_joints(batch);
+    if (substep->repairing)
+        return;
+
+    keep_tree_velocity(batch, substep, velocity, running);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        keep_motion(batch, &batch->bodies[i], running);
+        if (i > 0)
+            keep_joint_torques(batch, &batch->bodies[i], running);
+    }
+}

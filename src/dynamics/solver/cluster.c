@@ -1,0 +1,207 @@
+// Takes the islands of one cluster through a step together. Each takes its own number of substeps and passes.
+#include "base/sort.h"
+#include "dynamics/solver/contacts.h"
+#include "dynamics/solver/solver.h"
+
+#include <string.h>
+
+typedef struct cluster {
+    sn_substep substep;
+    sn_job *jobs, *jobs_end;
+    sn_batch *batches, *batches_end;
+} cluster;
+
+// The lanes of a batch whose job has the flag at this offset set.
+static uint32_t lanes_with(const sn_batch *batch, size_t flag)
+{
+    uint32_t lanes = 0;
+    for (uint32_t lane = 0; lane < batch->lane_count; lane++)
+        lanes |= (uint32_t) * (const bool *)((const char *)batch->lanes[lane].job + flag) << lane;
+    return lanes;
+}
+
+static bool same_topology(const sn_tree *a, const sn_tree *b)
+{
+    return a->count == b->count && memcmp(a->parents, b->parents, a->count * sizeof *a->parents) == 0;
+}
+
+// Lists every tree, those of one topology together.
+static bool list_lanes(const cluster *c)
+{
+    sn_workshop *workshop = c->substep.workshop;
+    workshop->order.count = workshop->lanes.count = 0;
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
+        for (uint32_t m = 0; !job->island->failed && m < job->tree_count; m++) {
+            uint64_t key = (uint64_t)job->members.items[m].tree->topology << 32 | (uint64_t)(job - c->jobs) << 28 | m;
+            if (!SN_PUSH(workshop->allocator, workshop->order, key))
+                return false;
+        }
+    }
+    sn_sort_keys(workshop->order.items, workshop->order.count);
+    for (uint32_t k = 0; k < workshop->order.count; k++) {
+        sn_job *job = &c->jobs[workshop->order.items[k] >> 28 & 0xf];
+        if (!SN_PUSH(workshop->allocator, workshop->lanes,
+                     (sn_lane){job, &job->members.items[workshop->order.items[k] & 0xfffffff]}))
+            return false;
+    }
+    return true;
+}
+
+static uint32_t batch_width(const sn_lane *lanes, uint32_t left)
+{
+    uint32_t width = 1;
+    while (width < left && width < W_LANES && same_topology(lanes[0].member->tree, lanes[width].member->tree))
+        width++;
+    return width;
+}
+
+static bool load_batches(cluster *c)
+{
+    sn_workshop *workshop = c->substep.workshop;
+    if (!list_lanes(c))
+        return false;
+    const sn_lane *lanes = workshop->lanes.items;
+    uint32_t total = workshop->lanes.count;
+    size_t batch_count = 0, body_count = 0;
+    for (uint32_t k = 0; k < total; k += batch_width(lanes + k, total - k)) {
+        batch_count++;
+        body_count += lanes[k].member->tree->count;
+        if (!sn_tree_pass_reserve(workshop, lanes[k].member->tree->count))
+            return false;
+    }
+    if (!SN_RESERVE(workshop->allocator, workshop->batches, batch_count * sizeof(sn_batch)) ||
+        !SN_RESERVE(workshop->allocator, workshop->links, body_count * sizeof(wbody)))
+        return false;
+
+    wbody *bodies = (wbody *)workshop->links.items;
+    c->batches = c->batches_end = (sn_batch *)workshop->batches.items;
+    for (uint32_t k = 0; k < total;) {
+        sn_batch *batch = c->batches_end++;
+        batch->lanes = lanes + k;
+        batch->lane_count = batch_width(lanes + k, total - k);
+        batch->count = lanes[k].member->tree->count;
+        batch->parents = lanes[k].member->tree->parents;
+        batch->bodies = bodies;
+        sn_batch_load(batch, workshop);
+        bodies += batch->count;
+        k += batch->lane_count;
+    }
+    return true;
+}
+
+static void fail(sn_job *job)
+{
+    job->island->failed = true;
+    job->running = false;
+}
+
+// Sets up the rows of the running jobs, and finds out which of them are misplaced.
+static void begin_substep(const cluster *c, uint32_t index)
+{
+    sn_workshop *workshop = c->substep.workshop;
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++)
+        job->misplaced &= !job->running;
+    for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
+        uint32_t lanes = lanes_with(batch, offsetof(sn_job, running));
+        for (lanes = lanes ? sn_batch_begin(batch, &c->substep, lanes) : 0; lanes; lanes &= lanes - 1)
+            batch->lanes[w_first_lane(lanes)].job->misplaced = true;
+    }
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
+        if (!job->running)
+            continue;
+        float elapsed = c->substep.repairing ? workshop->dt : (float)index * job->h;
+        sn_job_place_obstacles(job, elapsed);
+        sn_pin_rows_begin(workshop, job, elapsed, c->substep.repairing);
+        if (!sn_find_contacts(workshop, job))
+            fail(job);
+        job->running &= !c->substep.repairing || job->misplaced;
+        if (job->running && !sn_contact_rows_begin(&c->substep, job))
+            fail(job);
+    }
+}
+
+// Returns whether any job wants another.
+static bool take_pass(const cluster *c, bool releasing)
+{
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
+        if (job->iterating) {
+            job->unmet = 0;
+            sn_contact_rows_load(job);
+            sn_pin_rows_load(job);
+        }
+    }
+    for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
+        uint32_t lanes = lanes_with(batch, offsetof(sn_job, iterating));
+        if (lanes)
+            sn_tree_pass(batch, &c->substep, lanes, releasing);
+    }
+    bool unfinished = false;
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
+        if (job->iterating) {
+            sn_contact_rows_update(job, releasing);
+            sn_pin_rows_update(c->substep.workshop, job);
+            job->island->passes++;
+            job->iterating = (float)job->unmet > SN_STRAGGLERS * (float)(job->tree_count - 1);
+            unfinished |= job->iterating;
+        }
+    }
+    return unfinished;
+}
+
+static void take_substep(const cluster *c, uint32_t index)
+{
+    begin_substep(c, index);
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++)
+        job->iterating = job->running;
+    for (int pass = 1; take_pass(c, pass <= (int)SN_RELEASING_PASSES) && pass < (int)SN_MOST_PASSES;)
+        pass++;
+
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
+        job->rough |= job->iterating;
+        if (job->running && !c->substep.repairing) {
+            sn_contact_rows_end(job);
+            sn_pin_rows_end(job);
+        }
+    }
+    for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
+        uint32_t lanes = lanes_with(batch, offsetof(sn_job, running));
+        if (lanes)
+            sn_batch_advance(batch, &c->substep, lanes);
+    }
+}
+
+// Has the jobs run that have substep `index` to take, or that may need a repair. Returns whether there are any.
+static bool choose_jobs(const cluster *c, uint32_t index)
+{
+    bool any = false;
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
+        bool wanted = c->substep.repairing ? job->misplaced || job->rough : index < job->island->substeps;
+        job->running = wanted && !job->island->failed;
+        any |= job->running;
+    }
+    return any;
+}
+
+void SN_WIDE_NAME(sn_solve_cluster)(sn_workshop *workshop)
+{
+    cluster c = {
+        .substep = {.workshop = workshop}, .jobs = workshop->jobs, .jobs_end = workshop->jobs + workshop->job_count};
+    if (!load_batches(&c)) {
+        for (sn_job *job = c.jobs; job < c.jobs_end; job++)
+            fail(job);
+        return;
+    }
+    for (uint32_t index = 0; choose_jobs(&c, index); index++)
+        take_substep(&c, index);
+    c.substep.repairing = true;
+    if (choose_jobs(&c, 0))
+        take_substep(&c, 0);
+
+    for (sn_job *job = c.jobs; job < c.jobs_end; job++) {
+        job->running = !job->island->failed;
+        if (job->running && !sn_job_reserve_results(workshop, job))
+            fail(job);
+    }
+    for (sn_batch *batch = c.batches; batch < c.batches_end; batch++)
+        sn_batch_store(batch, lanes_with(batch, offsetof(sn_job, running)));
+}

@@ -1,0 +1,142 @@
+// A joint's limits, as three rows that each bound its spin about one axis.
+//
+// The child's frame against the parent's is q = swing * twist, with swing = (0, y, z, w). Angles are measured as
+// tangents of a quarter, which need no trigonometry and are nearly linear out to a half turn:
+//     twist t = tan(angle / 4),   swing s = (y, z) / (1 + w).
+// Let X, Y, Z be the parent's axes after the swing, u the child's spin less the parent's, and p = (-z, y). Then
+//     dt/dt = (1 + t^2) / (4 w)  u . (w X + p_y Y + p_z Z),
+//     ds/dt = (I + p p' / (w (1 + w))) (u . Y, u . Z) / (2 (1 + w)).
+// The cone is an ellipse in s. Two rows hold s in the rectangle around the ellipse that has one side at right angles
+// to the ellipse's normal near s. A cone with no width is a rectangle already, so hinges and locks need no other code.
+#include "dynamics/solver/batch.h"
+
+// A range narrower than this, as tan(angle / 4), is a lock.
+static const float NO_WIDTH = 1e-4f;
+
+// Slack under this, rad, is left to the velocities.
+static const float LEAST_SLACK = 2e-4f;
+
+typedef struct coordinate {
+    wvec3 axis;
+    wfloat value, half_range;
+    wfloat radians; // For each unit of the value.
+} coordinate;
+
+typedef struct swung_frame {
+    wmat3 axes;
+    wfloat y, z, w;
+} swung_frame;
+
+SN_INLINE wfloat length_of(wfloat a, wfloat b)
+{
+    return w_sqrt(w_add_mul(w_square(a), b, b));
+}
+
+// Along the unit direction (ny, nz) of the swing's plane.
+SN_INLINE coordinate swing_coordinate(const swung_frame *swing, wvec3 half_range, wfloat per_sum, wfloat stretch,
+                                      wfloat ny, wfloat nz)
+{
+    wfloat along = w_mul(w_sub_mul(w_mul(nz, swing->y), ny, swing->z), stretch);
+    wfloat my = w_sub_mul(ny, along, swing->z), mz = w_add_mul(nz, along, swing->y);
+    wfloat per_length = w_inverse(length_of(my, mz));
+    return (coordinate){
+        .axis = w3_add_scaled(w3_scale(swing->axes.y, w_mul(my, per_length)), swing->axes.z, w_mul(mz, per_length)),
+        .value = w_mul(w_add_mul(w_mul(ny, swing->y), nz, swing->z), per_sum),
+        .half_range = length_of(w_mul(half_range.y, ny), w_mul(half_range.z, nz)),
+        .radians = w_mul(w_times(w_add(w_set(1), swing->w), 2), per_length)};
+}
+
+SN_INLINE void measure_swing(const swung_frame *swing, wvec3 half_range, coordinate out[2])
+{
+    // The gradient of (y / a)^2 + (z / b)^2, times a^2 b^2 / (a + b)^2 to keep it in range.
+    wfloat per_width = w_inverse(w_add(w_add(half_range.y, half_range.z), w_set(1e-10f)));
+    wfloat ny = w_mul(swing->y, w_square(w_mul(half_range.z, per_width)));
+    wfloat nz = w_mul(swing->z, w_square(w_mul(half_range.y, per_width)));
+    wfloat round = w_gt(w_min(half_range.y, half_range.z), w_set(NO_WIDTH));
+    wfloat has_normal = w_and(round, w_gt(w_max(w_abs(ny), w_abs(nz)), w_set(1e-7f)));
+    ny = w_select(has_normal, ny, w_set(1));
+    nz = w_and(has_normal, nz);
+    wfloat per_length = w_inverse(length_of(ny, nz));
+    ny = w_mul(ny, per_length);
+    nz = w_mul(nz, per_length);
+
+    wfloat per_sum = w_inverse(w_add(w_set(1), swing->w)), stretch = w_div(per_sum, swing->w);
+    out[0] = swing_coordinate(swing, half_range, per_sum, stretch, ny, nz);
+    out[1] = swing_coordinate(swing, half_range, per_sum, stretch, w_neg(nz), ny);
+}
+
+SN_INLINE void measure(const wbody *parent, const wbody *body, coordinate out[3])
+{
+    wquat base = wq_mul(parent->state.rotation, body->link.frame_in_parent);
+    wquat q = wq_mul(wq_conjugate(base), wq_mul(body->state.rotation, body->link.frame));
+
+    // Taking the twist's w as positive gives q and -q the same angles. At a swing of a half turn there is no twist.
+    wfloat sign = w_and(q.w, w_set(-0.0f));
+    q.w = w_xor(w_max(w_abs(q.w), w_set(1e-6f)), sign);
+    wfloat length = length_of(q.v.x, q.w), per_length = w_xor(w_inverse(length), sign);
+    wfloat twist_x = w_mul(q.v.x, per_length), twist_w = w_mul(q.w, per_length);
+
+    swung_frame swing;
+    swing.y = w_xor(w_sub_mul(w_mul(q.v.y, twist_w), q.v.z, twist_x), sign);
+    swing.z = w_xor(w_add_mul(w_mul(q.v.z, twist_w), q.v.y, twist_x), sign);
+    swing.w = w_max(length, w_set(1e-3f));
+    swing.axes = wq_matrix(wq_mul(base, (wquat){{w_zero(), swing.y, swing.z}, swing.w}));
+
+    wfloat t = w_div(twist_x, w_add(w_set(1), twist_w));
+    out[0] = (coordinate){.axis = wm_combine(&swing.axes, (wvec3){swing.w, w_neg(swing.z), swing.y}),
+                          .value = t,
+                          .half_range = body->link.half_range.x,
+                          .radians = w_div(w_times(swing.w, 4), w_add_mul(w_set(1), t, t))};
+    measure_swing(&swing, body->link.half_range, out + 1);
+}
+
+// How far the joint is to come back in this substep, rad.
+SN_INLINE wfloat recovery(const sn_batch *batch, const sn_substep *substep, wfloat error, wfloat slack)
+{
+    if (substep->repairing)
+        return w_sub(error, w_positive(w_sub(slack, w_set(SN_EASE_SPIN * substep->workshop->dt))));
+    wfloat speed = w_add_mul(w_set(SN_RECOVERY_SPEED), w_div(batch->speed, batch->unit), w_set(SN_RECOVERY_SHARE));
+    wfloat most = w_mul(w_times(speed, SN_ANGLE_TOLERANCE / SN_LENGTH_TOLERANCE), batch->h);
+    return w_min(w_times(w_sub(error, slack), SN_RECOVERY), most);
+}
+
+wfloat sn_limit_rows_begin(const sn_batch *batch, const sn_substep *substep, const wbody *parent, wbody *body,
+                           wfloat running)
+{
+    coordinate coordinates[3];
+    measure(parent, body, coordinates);
+    wvec3 spin = w3_sub(body->spin, parent->spin);
+    wfloat *slacks[3] = {&body->state.slack.x, &body->state.slack.y, &body->state.slack.z};
+    const wfloat torques[3] = {body->state.limit_torque.x, body->state.limit_torque.y, body->state.limit_torque.z};
+    wfloat misplaced = w_zero(), largest = w_zero();
+
+    for (int k = 0; k < 3; k++) {
+        const coordinate *c = &coordinates[k];
+        wfloat to_low = w_mul(w_sub(w_neg(c->half_range), c->value), c->radians);
+        wfloat to_high = w_mul(w_sub(c->half_range, c->value), c->radians);
+        wfloat error = w_positive(w_max(to_low, w_neg(to_high)));
+        wfloat slack = w_min(*slacks[k], error);
+        wfloat easing = w_gt(slack, w_set(LEAST_SLACK));
+        slack = w_and(easing, slack);
+        *slacks[k] = w_select(running, slack, *slacks[k]);
+        misplaced = w_or(misplaced, w_or(easing, w_gt(error, w_set(SN_REPAIR_ANGLE))));
+
+        wlimit_row *row = &body->limits[k];
+        wfloat back = recovery(batch, substep, error, slack);
+        row->axis = c->axis;
+        row->low = w_mul(w_min(to_low, back), batch->per_h);
+        row->high = w_mul(w_max(to_high, w_neg(back)), batch->per_h);
+        row->locked = w_lt(c->half_range, w_set(NO_WIDTH));
+        row->impulse = substep->repairing ? w_zero() : w_mul(torques[k], batch->h);
+
+        // A row starts on if it held in the last substep and the joint is still on that side, or if it looks needed.
+        wfloat rate = w3_dot(c->axis, spin), below = w_lt(c->value, w_zero());
+        row->impulse = w_and(w_or(row->locked, w_lt(w_mul(row->impulse, c->value), w_zero())), row->impulse);
+        wfloat held = w_or(row->locked, w_gt(w_abs(row->impulse), w_zero()));
+        wfloat needed = w_or(w_and(w_lt(rate, row->low), w_set(1)), w_and(w_gt(rate, row->high), w_set(-1)));
+        row->side = w_select(held, w_select(below, w_set(1), w_set(-1)), needed);
+        largest = w_max(largest, w_abs(row->impulse));
+    }
+    body->limit_weight = w_max(body->link.limit_weight, w_mul(largest, w_times(batch->h, 1 / SN_LIMIT_GIVE)));
+    return misplaced;
+}

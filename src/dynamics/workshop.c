@@ -1,0 +1,298 @@
+// Lays islands out for the kernels, and takes their results back to the world.
+#include "dynamics/workshop.h"
+
+#include "base/sort.h"
+#include "dynamics/tuning.h"
+
+#include <string.h>
+
+void sn_job_tolerance(const sn_workshop *workshop, const sn_job *job, float *per_unit, float *base)
+{
+    float quality = workshop->world->settings.quality;
+    *per_unit = SN_LENGTH_TOLERANCE / (quality * job->h);
+    *base = SN_TRAVEL_TOLERANCE * job->island->speed / quality;
+}
+
+static void place_obstacle(sn_job *job, const sn_member *member, float elapsed)
+{
+    const sn_tree *tree = member->tree;
+    for (uint32_t i = 0; i < tree->count; i++) {
+        const sn_link_state *state = &tree->states[i];
+        sn_solver_body *body = &job->bodies.items[member->first_body + i];
+        body->velocity = state->velocity;
+        body->spin = state->spin;
+        body->pivot = body->center = sn_add_scaled(sn_add(member->start, state->pose.center), state->velocity, elapsed);
+        body->rotation = sn_quat_mul(sn_quat_from_vector(sn_scale(state->spin, elapsed)), state->pose.rotation);
+        body->half_segment = sn_rotate(body->rotation, sn_v3(tree->links[i].half_length, 0, 0));
+    }
+}
+
+void sn_job_place_obstacles(sn_job *job, float elapsed)
+{
+    for (uint32_t m = job->tree_count; m < job->members.count; m++)
+        if (job->fresh || job->members.items[m].tree->motion == SN_MOTION_KINEMATIC)
+            place_obstacle(job, &job->members.items[m], elapsed);
+}
+
+static bool add_member(const sn_workshop *workshop, sn_job *job, sn_tree *tree)
+{
+    sn_member member = {.tree = tree,
+                        .first_body = job->bodies.count,
+                        .placed = tree->placed == workshop->world->steps,
+                        .start = sn_point_sub(tree->origin, job->origin)};
+    if (!SN_PUSH(workshop->allocator, job->members, member) ||
+        !SN_RESERVE(workshop->allocator, job->bodies, (size_t)job->bodies.count + tree->count))
+        return false;
+    for (uint32_t i = 0; i < tree->count; i++) {
+        sn_solver_body *body = &job->bodies.items[job->bodies.count++];
+        body->collider = &tree->colliders[i];
+        body->traits = body->collider->traits;
+        body->radius = body->collider->solid.radius;
+        body->lever = body->collider->lever;
+    }
+    return true;
+}
+
+static bool add_ground(const sn_workshop *workshop, sn_job *job)
+{
+    sn_surface surface = workshop->world->settings.ground_surface;
+    sn_solver_body ground = {.traits = {.root_friction = sqrtf(surface.friction),
+                                        .rolling_friction = surface.rolling_friction,
+                                        .spinning_friction = surface.spinning_friction,
+                                        .restitution = surface.restitution}};
+    job->ground = (float)(workshop->world->settings.ground_height - job->origin.y);
+    return SN_PUSH(workshop->allocator, job->bodies, ground);
+}
+
+static bool note_obstacle(const sn_workshop *workshop, sn_job *job, const sn_tree *tree)
+{
+    return tree == NULL || tree->motion == SN_MOTION_DYNAMIC ||
+           SN_PUSH(workshop->allocator, job->obstacles, tree->index);
+}
+
+static bool add_obstacles(const sn_workshop *workshop, sn_job *job)
+{
+    const sn_world *world = workshop->world;
+    const sn_plan *plan = &world->plan;
+    bool ok = true;
+    for (uint32_t m = 0; m < job->tree_count; m++) {
+        sn_span partners = plan->nodes.items[job->members.items[m].tree->index].partners;
+        for (uint32_t k = 0; k < partners.count; k++)
+            ok &= note_obstacle(workshop, job, world->trees.items[plan->partners.items[partners.first + k]]);
+    }
+    for (uint32_t k = 0; k < job->island->pins.count; k++)
+        for (int end = 0; end < 2; end++)
+            ok &= note_obstacle(workshop, job, plan->pins.items[job->island->pins.first + k]->ends[end].tree);
+
+    uint64_t *indices = job->obstacles.items;
+    uint32_t noted = job->obstacles.count;
+    sn_sort_keys(indices, noted);
+    job->obstacles.count = 0;
+    for (uint32_t k = 0; ok && k < noted; k++) {
+        if (k == 0 || indices[k] != indices[k - 1]) {
+            indices[job->obstacles.count++] = indices[k];
+            ok = add_member(workshop, job, world->trees.items[indices[k]]);
+        }
+    }
+    return ok;
+}
+
+static uint32_t member_of(const sn_workshop *workshop, const sn_job *job, const sn_tree *tree)
+{
+    if (tree->motion == SN_MOTION_DYNAMIC)
+        return workshop->world->plan.nodes.items[tree->index].member;
+    uint32_t low = 0;
+    for (uint32_t left = job->obstacles.count; left > 1; left -= left / 2)
+        low += job->obstacles.items[low + left / 2] <= tree->index ? left / 2 : 0;
+    return job->tree_count + low;
+}
+
+static bool add_partners_and_contacts(const sn_workshop *workshop, sn_job *job, uint32_t owner)
+{
+    const sn_plan *plan = &workshop->world->plan;
+    sn_member *member = &job->members.items[owner];
+    sn_span partners = plan->nodes.items[member->tree->index].partners;
+    member->partners = (sn_span){job->partners.count, partners.count};
+    for (uint32_t k = 0; k < partners.count; k++) {
+        const sn_tree *partner = workshop->world->trees.items[plan->partners.items[partners.first + k]];
+        if (!SN_PUSH(workshop->allocator, job->partners, member_of(workshop, job, partner)))
+            return false;
+    }
+    for (int kind = 0; kind < SN_CONTACT_KINDS; kind++) {
+        const sn_contact_list *kept = &member->tree->contacts[kind];
+        sn_contact_list *list = &job->contacts[kind];
+        if (!SN_RESERVE(workshop->allocator, *list, (size_t)list->count + kept->count))
+            return false;
+        for (uint32_t k = 0; k < kept->count; k++) {
+            list->items[list->count] = kept->items[k];
+            list->items[list->count++].owner = owner;
+        }
+    }
+    return true;
+}
+
+static bool add_pin(const sn_workshop *workshop, sn_job *job, sn_pin *pin)
+{
+    sn_pin_row row = {.pin = pin, .force = pin->force};
+    for (int end = 0; end < 2; end++) {
+        const sn_tree *tree = pin->ends[end].tree;
+        row.dynamic[end] = tree && tree->motion == SN_MOTION_DYNAMIC;
+        row.bodies[end] =
+            tree ? job->members.items[member_of(workshop, job, tree)].first_body + pin->ends[end].part : SN_GROUND_BODY;
+        job->supported |= !row.dynamic[end];
+    }
+    return SN_PUSH(workshop->allocator, job->pins, row);
+}
+
+static bool open_job(const sn_workshop *workshop, sn_job *job, sn_island *island)
+{
+    const sn_world *world = workshop->world;
+    const uint32_t *trees = world->plan.members.items + island->trees.first;
+    job->island = island;
+    job->origin = world->trees.items[trees[0]]->origin;
+    job->tree_count = island->trees.count;
+    job->h = workshop->dt / (float)island->substeps;
+    job->unit = sn_min(1, island->size / SN_PERSON_SIZE);
+    job->mass = 0;
+    job->fresh = true;
+    job->running = job->iterating = job->supported = job->misplaced = job->rough = false;
+    job->members.count = job->obstacles.count = job->partners.count = job->bodies.count = job->pins.count = 0;
+    job->contacts[SN_CONTACT_OBSTACLE].count = job->contacts[SN_CONTACT_MUTUAL].count = 0;
+
+    bool ok = add_ground(workshop, job);
+    for (uint32_t m = 0; ok && m < job->tree_count; m++) {
+        sn_tree *tree = world->trees.items[trees[m]];
+        sn_tree_remember_pose(tree, world->time);
+        job->mass += tree->mass;
+        island->bodies += tree->count;
+        ok = add_member(workshop, job, tree);
+    }
+    ok = ok && add_obstacles(workshop, job);
+    for (uint32_t m = 0; ok && m < job->tree_count; m++)
+        ok = add_partners_and_contacts(workshop, job, m);
+    for (uint32_t k = 0; ok && k < island->pins.count; k++)
+        ok = add_pin(workshop, job, world->plan.pins.items[island->pins.first + k]);
+    return ok;
+}
+
+// The run of `owner`'s contacts that starts where `run` ends.
+static sn_span next_run(const sn_contact_list *list, sn_span run, uint32_t owner)
+{
+    run = (sn_span){run.first + run.count, 0};
+    while (run.first + run.count < list->count && list->items[run.first + run.count].owner == owner)
+        run.count++;
+    return run;
+}
+
+bool sn_job_reserve_results(const sn_workshop *workshop, sn_job *job)
+{
+    for (int kind = 0; kind < SN_CONTACT_KINDS; kind++) {
+        sn_span run = {0, 0};
+        for (uint32_t m = 0; m < job->tree_count; m++) {
+            run = next_run(&job->contacts[kind], run, m);
+            if (!SN_RESERVE(workshop->allocator, job->members.items[m].tree->contacts[kind], run.count))
+                return false;
+        }
+    }
+    // Here, because the trees still have their old states, and only now is it known whether the island flew.
+    if (!job->supported)
+        job->momentum = sn_job_momentum(job);
+    return true;
+}
+
+static void keep_contacts(const sn_job *job)
+{
+    for (int kind = 0; kind < SN_CONTACT_KINDS; kind++) {
+        sn_span run = {0, 0};
+        for (uint32_t m = 0; m < job->tree_count; m++) {
+            sn_contact_list *kept = &job->members.items[m].tree->contacts[kind];
+            run = next_run(&job->contacts[kind], run, m);
+            kept->count = run.count;
+            if (run.count > 0)
+                memcpy(kept->items, job->contacts[kind].items + run.first, run.count * sizeof *kept->items);
+        }
+    }
+}
+
+static bool is_still(const sn_tree *tree)
+{
+    float limit = SN_SLEEP_SPEED * tree->colliders[0].traits.unit;
+    return sn_length(tree->velocity) + tree->inner_speed < limit && tree->top_spin * tree->size < 2 * limit;
+}
+
+static void put_to_sleep(sn_tree *tree, double now)
+{
+    for (uint32_t i = 0; i < tree->count; i++)
+        tree->states[i].velocity = tree->states[i].spin = sn_v3(0, 0, 0);
+    tree->asleep = true;
+    sn_tree_measure(tree);
+    sn_tree_remember_pose(tree, now);
+}
+
+static void close_job(const sn_workshop *workshop, sn_job *job)
+{
+    const sn_world *world = workshop->world;
+    keep_contacts(job);
+    for (uint32_t k = 0; k < job->pins.count; k++)
+        job->pins.items[k].pin->force = job->pins.items[k].force;
+    if (!job->supported)
+        sn_job_keep_momentum(job, world->settings.gravity, workshop->dt);
+
+    // A body that is still easing out moves with no velocity, and one at the top of its flight has none.
+    bool weightless = sn_length(world->settings.gravity) == 0;
+    bool may_sleep = world->settings.sleep && !job->misplaced && (job->supported || weightless) && !job->island->driven;
+    bool sleepy = true;
+    for (uint32_t m = 0; m < job->tree_count; m++) {
+        sn_tree *tree = job->members.items[m].tree;
+        sn_tree_measure(tree);
+        tree->passes = job->island->passes;
+        tree->still_time = may_sleep && is_still(tree) ? tree->still_time + workshop->dt : 0;
+        sleepy &= tree->still_time >= SN_SLEEP_TIME;
+    }
+    for (uint32_t m = 0; sleepy && m < job->tree_count; m++)
+        put_to_sleep(job->members.items[m].tree, world->time);
+    job->island->fell_asleep = sleepy;
+}
+
+void sn_workshop_run(sn_workshop *workshop, sn_world *world, uint32_t cluster, float dt)
+{
+    sn_plan *plan = &world->plan;
+    sn_span islands = plan->clusters.items[cluster];
+    workshop->world = world;
+    workshop->allocator = &world->desc.allocator;
+    workshop->dt = dt;
+    workshop->job_count = islands.count;
+    for (uint32_t k = 0; k < islands.count; k++) {
+        sn_island *island = &plan->islands.items[(uint32_t)plan->order.items[islands.first + k]];
+        island->failed = !open_job(workshop, &workshop->jobs[k], island);
+    }
+    world->solve(workshop);
+    for (uint32_t k = 0; k < islands.count; k++)
+        if (!workshop->jobs[k].island->failed)
+            close_job(workshop, &workshop->jobs[k]);
+}
+
+void sn_workshop_release(sn_workshop *workshop, const sn_allocator *allocator)
+{
+    for (sn_job *job = workshop->jobs; job < workshop->jobs + SN_LANES; job++) {
+        void *blocks[] = {job->members.items, job->obstacles.items, job->partners.items, job->bodies.items,
+                          job->pins.items};
+        for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
+            sn_release(allocator, blocks[k]);
+        for (int kind = 0; kind < SN_CONTACT_KINDS; kind++) {
+            sn_release(allocator, job->contacts[kind].items);
+            sn_release(allocator, job->earlier[kind].items);
+            sn_release(allocator, job->rows[kind].items);
+        }
+    }
+    void *blocks[] = {workshop->candidates[SN_CONTACT_OBSTACLE].items,
+                      workshop->candidates[SN_CONTACT_MUTUAL].items,
+                      workshop->bounds.items,
+                      workshop->lanes.items,
+                      workshop->order.items,
+                      workshop->batches.items,
+                      workshop->links.items,
+                      workshop->factors.items};
+    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
+        sn_release(allocator, blocks[k]);
+}

@@ -1,0 +1,165 @@
+// One worker's memory, and the islands that it is solving. Positions are floats from each island's origin.
+#ifndef SN_DYNAMICS_WORKSHOP_H
+#define SN_DYNAMICS_WORKSHOP_H
+
+#include "dynamics/world.h"
+
+/// What contacts and pins add to one body's equations, about its pivot: a 6x6 weight and an impulse.
+/// `coupling` has a row for each linear axis. Symmetric blocks are xx, yy, zz, xy, xz, yz.
+typedef struct sn_body_load {
+    float linear[6];
+    sn_vec3 coupling[3];
+    float angular[6];
+    sn_vec3 impulse, angular_impulse;
+    float unused[5];
+} sn_body_load;
+
+/// Where the tree pass, which has a tree in each lane, meets the contacts, which have a point in each lane.
+typedef struct sn_solver_body {
+    sn_vec3 velocity; ///< Of the pivot, as the last pass left it.
+    sn_vec3 spin;
+    float loaded; ///< Zero until `load` is written in this pass.
+    float unused_in_motion;
+
+    sn_vec3 center;
+    sn_vec3 half_segment;
+    float unused_in_segment[2];
+
+    sn_quat rotation;
+    sn_vec3 pivot; ///< Its joint's anchor, or its centre.
+    float unused_in_place;
+
+    sn_contact_traits traits;
+    sn_body_load load;
+
+    const sn_collider *collider;
+    float radius, lever; ///< The collider's.
+    char padding[24 - sizeof(void *)];
+} sn_solver_body;
+
+/// A tree of the island, or an obstacle near it.
+typedef struct sn_member {
+    sn_tree *tree;
+    uint32_t first_body;
+    bool placed;       ///< By its user, since the last step.
+    sn_span partners;  ///< In the job's `partners`.
+    sn_vec3 start;     ///< Of its origin.
+    sn_vec3 low, high; ///< All that it may touch in this substep.
+} sn_member;
+
+typedef struct sn_pin_row {
+    sn_pin *pin;
+    uint32_t bodies[2]; ///< SN_GROUND_BODY for the world.
+    bool dynamic[2];
+    sn_vec3 arms[2];  ///< From the pivots.
+    bool curved;      ///< Whether the bias takes in the chords of turning ends.
+    sn_vec3 recovery; ///< The bias without them.
+    sn_vec3 bias;     ///< The row is met when the ends' velocities differ by minus this, m/s.
+    sn_vec3 residual; ///< m/s.
+    sn_vec3 common;   ///< The sum of the ends' velocities, m/s.
+    sn_vec3 impulse;  ///< On the first end, N s.
+    sn_vec3 force;    ///< Carried from substep to substep, N.
+    float weight;     ///< kg.
+} sn_pin_row;
+
+/// Two bodies whose bounds overlap.
+typedef struct sn_candidate {
+    uint64_t key; ///< These are as in sn_contact.
+    uint32_t owner, a, b;
+    bool placed; ///< One of them has just been put there.
+} sn_candidate;
+
+/// Stands still at the origin, and has the ground's surface.
+enum { SN_GROUND_BODY = 0 };
+
+typedef struct sn_momentum {
+    sn_point center;
+    sn_vec3 velocity;
+    sn_vec3 angular; ///< About the centre.
+} sn_momentum;
+
+/// One island, laid out for solving.
+typedef struct sn_job {
+    sn_island *island;
+    sn_point origin;
+    uint32_t tree_count; ///< Members before the obstacles.
+    float mass;          ///< kg.
+    float unit;          ///< As in sn_contact_traits, for its smallest tree.
+    float h;             ///< The substep, s.
+    float ground;        ///< Its height.
+
+    bool running;   ///< Takes part in this substep.
+    bool iterating; ///< Takes part in this pass.
+    bool fresh;     ///< No contacts have been found yet in this step.
+    bool supported; ///< Has had a force from an obstacle, by a contact or a pin, in this step.
+    bool misplaced; ///< This substep began with an error that calls for a repair.
+    bool rough;     ///< Some substep of this step ran out of passes.
+    uint32_t unmet; ///< Rows that the last pass left outside the tolerance.
+
+    sn_momentum momentum; ///< At the start of the step, if it is not supported.
+
+    SN_ARRAY(sn_member) members;
+    SN_ARRAY(uint64_t) obstacles; ///< Their indices in the world.
+    SN_ARRAY(uint32_t) partners;  ///< Members, oldest first for each tree.
+    SN_ARRAY(sn_solver_body) bodies;
+    SN_ARRAY(sn_pin_row) pins;
+    sn_contact_list contacts[SN_CONTACT_KINDS];
+    sn_contact_list earlier[SN_CONTACT_KINDS]; ///< Those of the substep before.
+    SN_ARRAY(char) rows[SN_CONTACT_KINDS];     ///< Of the kernels' own type.
+} sn_job;
+
+/// One lane of a batch.
+typedef struct sn_lane {
+    sn_job *job;
+    sn_member *member;
+} sn_lane;
+
+typedef struct sn_workshop {
+    const sn_world *world;
+    const sn_allocator *allocator;
+    float dt;
+    uint32_t job_count;
+    sn_job jobs[SN_LANES];
+
+    // Scratch.
+    SN_ARRAY(sn_candidate) candidates[SN_CONTACT_KINDS];
+    SN_ARRAY(float) bounds;
+    SN_ARRAY(sn_lane) lanes;
+    SN_ARRAY(uint64_t) order;
+    SN_ARRAY(char) batches; ///< These three are of the kernels' own types.
+    SN_ARRAY(char) links;
+    SN_ARRAY(char) factors;
+} sn_workshop;
+
+// workshop.c
+
+/// Steps the islands of one cluster of the world's plan.
+void sn_workshop_run(sn_workshop *workshop, sn_world *world, uint32_t cluster, float dt);
+void sn_workshop_release(sn_workshop *workshop, const sn_allocator *allocator);
+
+/// Puts the obstacles where they are `elapsed` seconds into the step.
+void sn_job_place_obstacles(sn_job *job, float elapsed);
+
+/// The last thing before the trees' states are replaced: makes room for the contacts that they are to keep. False if
+/// the allocator refuses.
+bool sn_job_reserve_results(const sn_workshop *workshop, sn_job *job);
+
+/// The tolerance of a linear row between bodies of this `unit`, in two parts: unit * x + y, m/s.
+void sn_job_tolerance(const sn_workshop *workshop, const sn_job *job, float *per_unit, float *base);
+
+// pin_rows.c. A pass calls load, solves the trees, then calls update.
+
+void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, bool repairing);
+void sn_pin_rows_load(sn_job *job);
+void sn_pin_rows_update(const sn_workshop *workshop, sn_job *job);
+void sn_pin_rows_end(sn_job *job);
+
+// flight.c
+
+sn_momentum sn_job_momentum(const sn_job *job);
+
+/// For an island that nothing outside has touched: sets it on the exact parabola from `momentum`, with its angular
+/// momentum as it was. This removes the error of the substeps, and of contacts within it that did not converge.
+void sn_job_keep_momentum(sn_job *job, sn_vec3 gravity, float dt);
+
+#endif

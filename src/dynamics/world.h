@@ -1,0 +1,140 @@
+// The inside of a world, for the files of this layer.
+#ifndef SN_DYNAMICS_WORLD_H
+#define SN_DYNAMICS_WORLD_H
+
+#include "base/check.h"
+#include "dynamics/handles.h"
+#include "dynamics/plan.h"
+
+#include <sinew/pin.h>
+
+/// No speed that is given to the world may be above this, m/s or rad/s.
+#define SN_MAX_SPEED 1e6
+
+typedef struct sn_pin_end {
+    sn_tree *tree; ///< NULL for the world.
+    uint32_t part;
+    sn_vec3 point; ///< In the part's model space, before the scale.
+} sn_pin_end;
+
+typedef struct sn_pin {
+    sn_pin_id id;
+    sn_pin_end ends[2]; ///< Only the second may be the world.
+    sn_point place;     ///< Of the world's end,
+    sn_point target;    ///< and where that is to be at `target_time`.
+    double target_time;
+    sn_vec3 force; ///< On the first end, in the last substep, N.
+    void *user_data;
+} sn_pin;
+
+struct sn_workshop;
+typedef void sn_cluster_solver(struct sn_workshop *workshop);
+
+struct sn_world {
+    sn_world_desc desc; ///< With the path in use in place of SN_SIMD_BEST.
+    sn_world_settings settings;
+    sn_cluster_solver *solve;
+
+    double time;  ///< That the trees' states are at.
+    double clock; ///< That the host is at: never after `time`.
+    uint64_t steps;
+    uint64_t next_serial;
+
+    SN_ARRAY(sn_tree *) trees; ///< Oldest first.
+    SN_ARRAY(sn_pin *) pins;   ///< Oldest first.
+    sn_handles body_ids;       ///< A tree, and a part of it.
+    sn_handles ragdoll_ids;
+    sn_handles pin_ids;
+
+    sn_bounds_tree resting; ///< Static and sleeping trees.
+    sn_bounds_tree moving;  ///< The others, by their reach.
+    bool resting_stale;     ///< Also set when a tree is added, removed, or passes from one to the other.
+    bool moving_stale;
+    uint32_t sleepers; ///< Trees.
+
+    sn_plan plan;
+    struct sn_workshop *workshops; ///< One for each worker.
+    sn_world_info last_step;       ///< Only its counts of work.
+};
+
+// world.c
+
+extern const sn_surface SN_DEFAULT_SURFACE;
+extern const sn_filter SN_DEFAULT_FILTER;
+
+sn_result sn_check_settings(const sn_world_settings *settings, sn_error *error);
+sn_result sn_check_surface(const sn_surface *surface, sn_error *error);
+sn_result sn_check_motion(sn_motion motion, sn_error *error);
+sn_result sn_check_velocity(const sn_velocity *velocity, sn_error *error);
+
+sn_result sn_world_find_body(const sn_world *world, sn_body_id id, sn_tree **tree, uint32_t *part, sn_error *error);
+sn_result sn_world_find_ragdoll(const sn_world *world, sn_ragdoll_id id, sn_tree **tree, sn_error *error);
+
+// simd.c
+
+/// NULL if this build or this processor does not have the path. Replaces SN_SIMD_BEST with the path that it picks.
+sn_cluster_solver *sn_choose_solver(sn_simd *simd);
+
+// broad_phase.c
+
+static inline bool sn_tree_is_resting(const sn_tree *tree)
+{
+    return tree->asleep || tree->motion == SN_MOTION_STATIC;
+}
+
+/// Brings both bounds trees up to date, and with them the plan's movers and their reach over `dt`.
+bool sn_world_refresh_bounds(sn_world *world, float dt);
+
+/// Bounds that are wider by `margin` all round.
+sn_bounds sn_bounds_widen(sn_bounds bounds, float margin);
+
+/// Whether some body of one may touch some body of the other within `dt`.
+bool sn_trees_may_touch(const sn_tree *a, const sn_tree *b, float dt);
+
+void sn_world_wake(sn_world *world, sn_tree *tree);
+
+/// Wakes the tree, and whatever sleeps against it or is pinned to it. Call it before and after moving the tree.
+void sn_world_disturb(sn_world *world, sn_tree *tree);
+
+// tree_edit.c: what the calls for loose bodies and for ragdolls have in common. Arguments are checked by the caller.
+
+/// Checks the desc and its parts, and adds its tree.
+sn_result sn_world_add_tree(sn_world *world, const sn_ragdoll_desc *desc, sn_vec3 spin, sn_tree **added,
+                            sn_error *error);
+void sn_world_remove_tree(sn_world *world, sn_tree *tree);
+sn_result sn_check_part(const sn_part_desc *part, float scale, sn_error *error);
+void sn_tree_unignore(sn_tree *tree, uint64_t key);
+
+/// Replaces one part's desc, and leaves the tree's model where it is.
+sn_result sn_tree_set_part(sn_world *world, sn_tree *tree, uint32_t index, const sn_part_desc *desc, sn_error *error);
+sn_result sn_tree_set_scale(sn_world *world, sn_tree *tree, float scale, sn_error *error);
+void sn_tree_set_motion(sn_world *world, sn_tree *tree, sn_motion motion);
+
+// tree_pose.c. A stride of 0 gives every part the same transform.
+
+/// Moves each joint's anchor in its parent to where the child now has it.
+void sn_tree_take_anchors(sn_tree *tree);
+
+/// `velocities` may be NULL.
+void sn_tree_place(sn_world *world, sn_tree *tree, const sn_transform *pose, size_t stride,
+                   const sn_velocity *velocities);
+sn_result sn_tree_set_target(sn_tree *tree, const sn_transform *pose, size_t stride, double time, sn_error *error);
+
+/// The tree at the clock's time. Returns the origin that the centres are measured from.
+sn_point sn_tree_shown_pose(const sn_world *world, const sn_tree *tree, sn_link_pose poses[SN_MAX_PARTS]);
+sn_transform sn_part_transform(const sn_part *part, sn_point origin, sn_link_pose pose);
+
+/// Forgets the forces of the last step, and has what is out of place ease out.
+void sn_tree_mark_placed(const sn_world *world, sn_tree *tree);
+
+// pin.c
+
+void sn_world_remove_pins_of(sn_world *world, const sn_tree *tree);
+
+/// The pinned point in its body's frame.
+sn_vec3 sn_pin_arm(const sn_pin_end *end);
+
+/// Of the world's end, during the step of `dt` that starts now.
+sn_vec3 sn_pin_velocity(const sn_world *world, const sn_pin *pin, float dt);
+
+#endif
