@@ -17,6 +17,7 @@ static cli_status print_version(int argc, char **argv)
 }
 
 static const command commands[] = {
+    {"bench", cli_bench, "Time a benchmark scene and measure its errors."},
     {"--version", print_version, "Print the release and the SIMD path in use."},
 };
 
