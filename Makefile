@@ -11,7 +11,7 @@ BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkg-config \
 TEST_PACKAGES := $(BUILD_PACKAGES) g++ libcmocka-dev clang clang-format clang-tidy libclang-rt-dev shellcheck \
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user lld wasi-libc libclang-rt-dev-wasm32 \
 	$(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),,npm)
-BENCH_PACKAGES := $(BUILD_PACKAGES) g++ libbullet-dev
+BENCH_PACKAGES := $(BUILD_PACKAGES) g++ libbullet-dev $(if $(shell command -v node),,nodejs)
 
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)

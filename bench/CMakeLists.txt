@@ -23,11 +23,13 @@ add_library(sinew_peer OBJECT engines/peer.c ${cli}/bench.c ${cli}/messages.c ${
 sinew_set_options(sinew_peer)
 target_link_libraries(sinew_peer PUBLIC sinew_bench sinew_io Threads::Threads)
 
+add_custom_target(sinew_peers)
 function(sinew_add_peer name library)
     add_executable(${name}-bench engines/${name}.cpp)
     target_compile_features(${name}-bench PRIVATE cxx_std_17)
     target_compile_options(${name}-bench PRIVATE -Wall -Wextra $<$<BOOL:${SINEW_WERROR}>:-Werror>)
     target_link_libraries(${name}-bench PRIVATE sinew_peer ${library})
+    add_dependencies(sinew_peers ${name}-bench)
 endfunction()
 
 if("jolt" IN_LIST SINEW_PEERS)
