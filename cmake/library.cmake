@@ -25,6 +25,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
 endif()
 set(flags_avx2 $<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2>)
 set(flags_wasm -msimd128)
+# The fallback is kept small: inlined and unrolled, it takes minutes to compile.
+set(flags_plain $<$<NOT:$<BOOL:${MSVC}>>:-Os>)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/dynamics/solver/*.c)
 if(kernel_sources)
