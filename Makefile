@@ -6,12 +6,13 @@ PREFIX ?= /usr/local
 PACKAGES ?= yes
 need = $(if $(filter no,$(PACKAGES)),@:,@scripts/install-packages $(1))
 
+NODE_PACKAGE := $(if $(shell command -v node),,nodejs)
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkg-config \
 	libcglm-dev libglib2.0-dev libjansson-dev libmeshoptimizer-dev libpng-dev
 TEST_PACKAGES := $(BUILD_PACKAGES) g++ libcmocka-dev clang clang-format clang-tidy libclang-rt-dev shellcheck \
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user lld wasi-libc libclang-rt-dev-wasm32 \
-	$(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),,npm)
-BENCH_PACKAGES := $(BUILD_PACKAGES) g++ libbullet-dev $(if $(shell command -v node),,nodejs)
+	$(NODE_PACKAGE) $(if $(shell command -v npm),,npm)
+BENCH_PACKAGES := $(BUILD_PACKAGES) g++ libbullet-dev $(NODE_PACKAGE) $(if $(shell command -v node),,nodejs)
 
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
@@ -41,7 +42,6 @@ install: all
 
 bench:
 	$(call need,$(BENCH_PACKAGES))
-	$(MAKE) all
 	bench/run
 
 format:
