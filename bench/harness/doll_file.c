@@ -173,7 +173,7 @@ static bool read_doll(const json_t *root, doll_block *block, sn_error *error)
         return bench_fail(error, SN_ERROR_FORMAT, "\"bodies\" must be a list of 1 to %d bodies", BENCH_MAX_BODIES);
     if (!check_names(list, error))
         return false;
-    int32_t parents[BENCH_MAX_BODIES];
+    int32_t parents[BENCH_MAX_BODIES] = {0};
     for (size_t i = 0; i < count; i++)
         if (!find_parent(list, json_array_get(list, i), &parents[i], error))
             return false;

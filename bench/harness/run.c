@@ -84,7 +84,8 @@ static bool run_once(const bench_engine *engine, const bench_scene *scene, const
 bool bench_run(const bench_engine *engine, const bench_scene *scene, const bench_settings *settings,
                unsigned char *record, bench_result *result, sn_error *error)
 {
-    observer watch = {bench_scorer_create(scene), calloc(scene->pose_count, sizeof(bench_pose)), record, {0}};
+    observer watch = {bench_scorer_create(scene), calloc(scene->pose_count, sizeof(bench_pose)), NULL, {0}};
+    watch.record = record;
     bool good = (watch.scorer && watch.poses) || bench_fail(error, SN_ERROR_MEMORY, "out of memory for the poses");
     for (uint32_t run = 0; good && run < settings->runs; run++) {
         bench_result times = {0};

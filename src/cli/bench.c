@@ -86,10 +86,12 @@ static cli_status measure_and_record(request *r, const bench_scene *scene)
     if (size > SN_MAX_FILE_BYTES)
         return CLI_FAIL(CLI_BAD_INPUT, "the poses would take %.0f MB; the limit is %.0f MB", (double)size / 1e6,
                         (double)SN_MAX_FILE_BYTES / 1e6);
-    g_autofree unsigned char *record = g_try_malloc((size_t)size);
+    unsigned char *record = malloc((size_t)size);
     if (!record)
         return CLI_FAIL(CLI_FAILED, "out of memory for the poses");
-    return measure(r, scene, record, (size_t)size);
+    cli_status status = measure(r, scene, record, (size_t)size);
+    free(record);
+    return status;
 }
 
 static cli_status run_scene(request *r, const bench_doll *kinds, uint32_t kind_count)

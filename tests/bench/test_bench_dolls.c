@@ -80,7 +80,7 @@ static void a_doll_without_the_named_bodies_hangs_by_its_farthest_tips(void **st
 static void the_first_doll_of_a_crowd_takes_the_first_four_random_numbers(void **state)
 {
     (void)state;
-    const double yaw = 2 * BENCH_PI * 0.23645252, pitch = 2 * BENCH_PI * 0.36927062;
+    const double yaw = 2 * BENCH_PI * 0.23645550, pitch = 2 * BENCH_PI * 0.36927062;
     bench_scene scene;
     sn_error error;
     assert_true(bench_scene_create(&(bench_scene_desc){"crowd", bench_humanoid(), 1, 1, 0, 0}, &scene, &error));

@@ -41,7 +41,7 @@ static objects add_objects(sn_world *world)
     test_doll doll = standing_doll(origin);
     doll_add(&doll, world);
     sn_body_id body = add_body(world, ball_desc(at(3, 1, 0), 0.5f));
-    return (objects){body, doll_part(&doll, HEAD), doll.id, add_pin(world, body, (sn_body_id){0, 0}, at(3, 2, 0))};
+    return (objects){body, doll_part(&doll, HEAD), doll.id, pin_to_world(world, body, at(3, 2, 0))};
 }
 
 static void fill_pose(sn_transform pose[DOLL_PARTS])
@@ -250,7 +250,7 @@ static void calls_for_one_kind_of_body_refuse_another(void **state)
     refused(sn_body_set_target, world, of.body, &upright, 1);
     refused(sn_body_set_joint, world, of.body, &joint);
     refused(sn_ragdoll_set_target, world, of.ragdoll, pose, DOLL_PARTS, 0, 1);
-    refused(sn_pin_set_target, world, add_pin(world, of.body, of.part, origin), origin, 1);
+    refused(sn_pin_set_target, world, pin_together(world, of.body, of.part, origin), origin, 1);
 }
 
 static void bad_descs_of_a_ragdoll_are_refused(void **state)

@@ -1,8 +1,6 @@
 // What is conserved when nothing touches.
 #include "support/dolls.h"
 
-static const sn_body_id no_body = {0, 0};
-
 static void set_spinning(const test_doll *doll, sn_vec3 linear, sn_vec3 angular)
 {
     sn_transform pose[DOLL_PARTS];
@@ -130,7 +128,7 @@ static void a_pendulum_has_the_textbook_period_and_keeps_its_swing(void **state)
     sn_world *world = *state;
     const double angle = 0.2, radius = 0.3;
     sn_body_id bob = add_body(world, ball_desc(at(sin(angle), 3 - cos(angle), 0), (float)radius));
-    add_pin(world, bob, no_body, at(0, 3, 0));
+    pin_to_world(world, bob, at(0, 3, 0));
     double before = sin(angle), first = 0, last = 0, late_swing = 0;
     int crossings = 0;
     for (int frame = 1; frame <= 600; frame++) {

@@ -201,7 +201,7 @@ static void an_elliptical_cone_is_reached_and_kept_in_every_direction(void **sta
         for (int frame = 0; frame < 90; frame++) {
             run_frames(l.world, 1);
             sn_vec3 swing = sn_quat_to_vector(sn_quat_between(x_axis, sn_rotate(joint_rotation(l), x_axis)));
-            farthest = fmax(farthest, hypot(swing.y / joint.swing_y.max, swing.z / joint.swing_z.max));
+            farthest = fmax(farthest, hypotf(swing.y / joint.swing_y.max, swing.z / joint.swing_z.max));
         }
         assert_near(farthest, 1, 0.04);
         sn_world_destroy(l.world);

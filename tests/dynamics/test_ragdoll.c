@@ -187,7 +187,7 @@ static void dolls_of_16_mm_and_18_m_fall_and_settle(void **state)
         // Times grow with the root of the scale, and so do speeds.
         assert_below(doll_run(&doll, scales[i] > 1 ? 950 : 300).gap, MAX_GAP * scales[i]);
         doll_errors end = doll_run(&doll, 10);
-        assert_below(end.speed, AT_REST * sqrt(scales[i]));
+        assert_below(end.speed, AT_REST * sqrtf(scales[i]));
         assert_near(end.sink / scales[i], 0, 0.005);
         assert_below(end.limit, 2);
         assert_below(ragdoll_info(*state, doll.id).center.y / scales[i], 0.5);

@@ -21,7 +21,7 @@ static uint64_t busy_scene_hash(const sn_world_desc *desc)
         if (i % 5 == 4)
             add_box(world, SN_MOTION_DYNAMIC, at(3 * i, 3, 0), sn_v3(0.5f, 0.3f, 0.4f));
         if (i == 10)
-            add_pin(world, doll_part(&doll, HEAD), (sn_body_id){0, 0}, body_info(world, doll_part(&doll, HEAD)).center);
+            pin_to_world(world, doll_part(&doll, HEAD), body_info(world, doll_part(&doll, HEAD)).center);
     }
     run_frames(world, 90);
     uint64_t hash = world_hash(world);

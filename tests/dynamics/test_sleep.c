@@ -111,7 +111,7 @@ static void a_sleeper_falls_when_its_pin_is_destroyed(void **state)
 {
     sn_world *world = *state;
     sn_body_id ball = add_body(world, ball_desc(at(0, 2, 0), 0.1f));
-    sn_pin_id pin = add_pin(world, ball, (sn_body_id){0, 0}, at(0, 3, 0));
+    sn_pin_id pin = pin_to_world(world, ball, at(0, 3, 0));
     run_frames(world, 180);
     assert_true(body_info(world, ball).asleep);
     assert_ok(sn_pin_destroy(world, pin, NULL));
@@ -132,7 +132,7 @@ static void a_slow_pendulum_does_not_sleep_at_the_top_of_its_swing(void **state)
 {
     sn_world *world = *state;
     sn_body_id bob = add_body(world, ball_desc(at(0.2, 1, 0), 0.1f));
-    add_pin(world, bob, (sn_body_id){0, 0}, at(0, 11, 0));
+    pin_to_world(world, bob, at(0, 11, 0));
     run_frames(world, 600);
     assert_false(body_info(world, bob).asleep);
 }

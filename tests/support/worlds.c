@@ -104,14 +104,19 @@ sn_body_id add_box(sn_world *world, sn_motion motion, sn_point position, sn_vec3
     return add_body(world, desc);
 }
 
-sn_pin_id add_pin(sn_world *world, sn_body_id body, sn_body_id other, sn_point point)
+sn_pin_id pin_together(sn_world *world, sn_body_id a, sn_body_id b, sn_point point)
 {
     sn_pin_desc desc;
     sn_pin_defaults(&desc, sizeof desc);
-    desc.body = body;
-    desc.other = other;
+    desc.body = a;
+    desc.other = b;
     desc.point = point;
     sn_pin_id id = {0, 0};
     assert_ok(sn_pin_create(world, &desc, &id, NULL));
     return id;
+}
+
+sn_pin_id pin_to_world(sn_world *world, sn_body_id id, sn_point point)
+{
+    return pin_together(world, id, (sn_body_id){0, 0}, point);
 }

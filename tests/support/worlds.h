@@ -42,8 +42,8 @@ sn_body_desc box_desc(sn_point position, sn_vec3 size);
 sn_body_id add_body(sn_world *world, sn_body_desc desc);
 sn_body_id add_box(sn_world *world, sn_motion motion, sn_point position, sn_vec3 size);
 
-/// `other` may be null, for the world.
-sn_pin_id add_pin(sn_world *world, sn_body_id body, sn_body_id other, sn_point point);
+sn_pin_id pin_together(sn_world *world, sn_body_id a, sn_body_id b, sn_point point);
+sn_pin_id pin_to_world(sn_world *world, sn_body_id id, sn_point point);
 
 static inline sn_point at(double x, double y, double z)
 {
