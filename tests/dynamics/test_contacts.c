@@ -86,9 +86,11 @@ static void bodies_made_inside_each_other_part_gently(void **state)
 {
     sn_world *world = *state;
     make_empty_space(world);
-    sn_body_id a = add_body(world, ball_desc(at(0, 0, 0), 0.1f)), b = add_body(world, ball_desc(at(0, 0, 0), 0.1f));
+    const sn_body_desc ball = ball_desc(at(0, 0, 0), 0.075f);
+    sn_body_id a = add_body(world, ball), b = add_body(world, ball);
     run_frames(world, 60);
-    assert_above(point_distance(body_info(world, a).center, body_info(world, b).center), 0.198);
+    assert_above(point_distance(body_info(world, a).center, body_info(world, b).center), 0.148);
+    run_frames(world, 30);
     assert_below(sn_length(body_info(world, a).velocity.linear), AT_REST);
 }
 
