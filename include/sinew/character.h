@@ -55,8 +55,8 @@ typedef struct sn_character_info {
 SN_API sn_result sn_character_get_info(const sn_character *character, sn_character_info *info, sn_error *error);
 
 /// Gives the animated pose for when the world's clock reads `time`. Limbs' velocities come from the last poses and
-/// their times; a pose for the same time as the last replaces it. In ragdoll mode it is optional, and moves only the
-/// bones that no part depends on, such as fingers.
+/// their times; a pose for the same time as the last replaces it. In ragdoll mode it is optional: bones without a
+/// body keep the local pose that they had on going limp, so a clip that plays on does not wiggle the toes.
 SN_API sn_result sn_character_set_pose(sn_character *character, const sn_transform *root, const sn_mat4 *pose,
                                        uint32_t count, size_t stride, double time, sn_error *error);
 

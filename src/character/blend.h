@@ -1,0 +1,32 @@
+// Poses with each bone given against the one that carries it. Mixing these keeps every bone's length.
+#ifndef SN_CHARACTER_BLEND_H
+#define SN_CHARACTER_BLEND_H
+
+#include "rig/rig.h"
+
+typedef struct sn_local_bone {
+    sn_frame frame;  ///< In its carrier's frame, or with no carrier in model space.
+    sn_mat3 stretch; ///< Its scale, shear and mirroring, in its own frame.
+} sn_local_bone;
+
+/// `frames` is scratch, with an entry for each bone.
+void sn_pose_to_local(const sn_rig *rig, const sn_mat4 *pose, sn_local_bone *local, sn_frame *frames);
+void sn_pose_from_local(const sn_rig *rig, const sn_local_bone *local, sn_mat4 *pose, sn_frame *frames);
+
+/// From a (t = 0) to b (t = 1). The rotations' signs say which way round it goes.
+sn_local_bone sn_local_mix(const sn_local_bone *a, const sn_local_bone *b, float t);
+
+/// `inner`, and then `outer`.
+static inline sn_frame sn_frame_mul(const sn_frame *outer, const sn_frame *inner)
+{
+    return (sn_frame){sn_quat_normalize(sn_quat_mul(outer->rotation, inner->rotation)),
+                      sn_add(outer->position, sn_rotate(outer->rotation, inner->position))};
+}
+
+/// Of q and -q, the one nearer to `like`.
+static inline sn_quat sn_quat_like(sn_quat q, sn_quat like)
+{
+    return sn_quat_dot(q, like) < 0 ? sn_quat_scale(q, -1) : q;
+}
+
+#endif

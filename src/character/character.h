@@ -1,0 +1,80 @@
+// A character's state, and the poses that follow from it.
+#ifndef SN_CHARACTER_CHARACTER_H
+#define SN_CHARACTER_CHARACTER_H
+
+#include "character/blend.h"
+
+#include <sinew/character.h>
+
+/// When and where the host put one of its poses.
+typedef struct sn_pose_stamp {
+    sn_transform root;
+    double time;
+} sn_pose_stamp;
+
+/// A bone as a blend to animation found it.
+typedef struct sn_blend_start {
+    sn_local_bone local;
+    sn_velocity rate; ///< Of `local`'s frame.
+    sn_quat heading;  ///< The animation's latest rotation, with the sign that keeps the blend going one way round.
+} sn_blend_start;
+
+/// All that changes, apart from the arrays. Like them it holds no pointers.
+typedef struct sn_character_state {
+    sn_character_mode mode;
+    uint32_t pose_count; ///< How many of the host's last two poses are known.
+    uint32_t latest;     ///< Which of the two slots has the later.
+    sn_pose_stamp stamps[2];
+    sn_transform held_root; ///< The root of `blend_starts`.
+    double blend_began;
+    float blend_time; ///< 0 when there is no blend.
+    bool has_hits;
+    double hit_time;
+} sn_character_state;
+
+struct sn_character {
+    sn_world *world;
+    const sn_rig *rig;
+    sn_ragdoll_id ragdoll;
+    char *name;
+    void *user_data;
+
+    sn_character_state state;
+    sn_mat4 *poses[2];            ///< The host's.
+    sn_mat4 *held;                ///< The pose in which it went limp, in model space.
+    sn_blend_start *blend_starts; ///< For each bone.
+    sn_velocity *hits;            ///< For each part: the impulse that waits for it, and the moment about its centre.
+
+    // Scratch: nothing in it lasts from one call to the next.
+    sn_mat4 *shown;
+    sn_local_bone *locals[2];
+    sn_frame *frames;
+    sn_transform *parts[2];
+    sn_velocity *velocities;
+};
+
+/// What each call first asks of the world.
+typedef struct sn_moment {
+    double time;
+    float scale;
+} sn_moment;
+
+/// Fails if the ragdoll is gone.
+sn_result sn_character_moment(const sn_character *character, sn_moment *now, sn_error *error);
+
+/// 0 to 1, in step with time.
+float sn_character_blend_progress(const sn_character *character, double time);
+
+/// What an animated character shows at `time` when the host's pose is that in `slot`. It may lie in `shown`.
+sn_placed_pose sn_character_animate(sn_character *character, uint32_t slot, double time, float scale);
+
+/// Writes the pose of a ragdoll whose parts are at `parts`, under the host's latest root.
+void sn_character_pose_limp(const sn_character *character, const sn_transform *parts, float scale, sn_mat4 *pose,
+                            size_t stride);
+
+void sn_character_place_parts(const sn_character *character, const sn_placed_pose *pose, sn_transform *parts);
+
+/// Has the kinematic parts make for what is shown at `time`.
+sn_result sn_character_aim_parts(sn_character *character, double time, float scale, sn_error *error);
+
+#endif

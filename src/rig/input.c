@@ -1,0 +1,153 @@
+// Checks a rig's desc, and starts a figure from it.
+#include "base/check.h"
+#include "base/memory.h"
+#include "rig/figure.h"
+
+#include <stdalign.h>
+
+enum { MAX_INFLUENCES = 1024 };
+#define FURTHEST 1e6 // m, for bones and vertices: volumes and torques then fit a float.
+
+void sn_rig_defaults(sn_rig_desc *desc, size_t size)
+{
+    sn_struct_defaults(desc, size, &(sn_rig_desc){0}, sizeof *desc);
+}
+
+void sn_rig_mesh_defaults(sn_rig_mesh *mesh, size_t size)
+{
+    sn_struct_defaults(mesh, size, &(sn_rig_mesh){0}, sizeof *mesh);
+}
+
+static sn_result check_skeleton(sn_rig_desc *desc, sn_error *error)
+{
+    uint32_t count = desc->parents.count;
+    SN_TRY(sn_check_number("parents.count", count, 1, SN_MAX_RIG_BONES, "", error));
+    SN_TRY(sn_check_array("parents", &desc->parents, sizeof(int32_t), alignof(int32_t), error));
+    SN_TRY(sn_check_count("rest_pose", desc->rest_pose.count, count, "bones", error));
+    SN_TRY(sn_check_matrices("rest_pose", &desc->rest_pose, error));
+    SN_TRY(sn_check_array("names", &desc->names, sizeof(char *), alignof(char *), error));
+    if (desc->example_poses.count % count != 0)
+        return SN_FAIL(error, SN_ERROR_ARGUMENT, "example_poses has %lu entries; it must have whole poses of %lu bones",
+                       (unsigned long)desc->example_poses.count, (unsigned long)count);
+    return sn_check_matrices("example_poses", &desc->example_poses, error);
+}
+
+static sn_result check_wishes(sn_rig_desc *desc, sn_error *error)
+{
+    const struct {
+        const char *name;
+        sn_array *array;
+        size_t item_size;
+    } arrays[] = {{"bodies", &desc->bodies, sizeof(int32_t)},
+                  {"joint_types", &desc->joint_types, sizeof(int32_t)},
+                  {"joint_axes", &desc->joint_axes, sizeof(sn_vec3)},
+                  {"joint_swing_axes", &desc->joint_swing_axes, sizeof(sn_vec3)},
+                  {"joint_swings_y", &desc->joint_swings_y, sizeof(sn_range)},
+                  {"joint_swings_z", &desc->joint_swings_z, sizeof(sn_range)},
+                  {"joint_twists", &desc->joint_twists, sizeof(sn_range)}};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        SN_TRY(sn_check_array(arrays[i].name, arrays[i].array, arrays[i].item_size, alignof(float), error));
+        if (arrays[i].array->count > desc->parents.count)
+            return sn_check_count(arrays[i].name, arrays[i].array->count, desc->parents.count, "bones", error);
+    }
+    return desc->mass == 0 ? SN_OK : sn_check_number("mass", desc->mass, 1e-6, 1e12, " kg", error);
+}
+
+static sn_result check_vertex(const sn_rig_mesh *mesh, uint32_t vertex, int32_t bone_count, sn_error *error)
+{
+    const sn_vec3 *position = sn_array_at(&mesh->positions, vertex);
+    SN_TRY(sn_check_vec3("position", *position, FURTHEST, " m", error));
+    for (uint32_t i = 0; i < mesh->influence_count; i++) {
+        const uint32_t *bones = sn_array_at(&mesh->bones, vertex);
+        const float *weights = sn_array_at(&mesh->weights, vertex);
+        SN_TRY(sn_check_number("weight", weights[i], -1e9, 1e9, "", error));
+        if (weights[i] > 0) // Files leave anything in the unused slots.
+            SN_TRY(sn_check_number("bone", bones[i], 0, bone_count - 1, "", error));
+    }
+    return SN_OK;
+}
+
+static sn_result read_mesh(const void *given, sn_rig_mesh *mesh, int32_t bone_count, sn_error *error)
+{
+    SN_TRY(sn_struct_read("mesh", given, mesh, sizeof *mesh, SN_SIZE_THROUGH(sn_rig_mesh, bone), error));
+    SN_TRY(sn_check_number("influence_count", mesh->influence_count, 0, MAX_INFLUENCES, "", error));
+    SN_TRY(sn_check_array("positions", &mesh->positions, sizeof(sn_vec3), alignof(sn_vec3), error));
+    if (mesh->influence_count == 0) {
+        SN_TRY(sn_check_number("bone", mesh->bone, 0, bone_count - 1, "", error));
+    } else {
+        SN_TRY(sn_check_count("bones", mesh->bones.count, mesh->positions.count, "positions", error));
+        SN_TRY(sn_check_count("weights", mesh->weights.count, mesh->positions.count, "positions", error));
+        size_t influences = mesh->influence_count;
+        SN_TRY(sn_check_array("bones", &mesh->bones, influences * sizeof(uint32_t), alignof(uint32_t), error));
+        SN_TRY(sn_check_array("weights", &mesh->weights, influences * sizeof(float), alignof(float), error));
+    }
+    for (uint32_t i = 0; i < mesh->positions.count; i++) {
+        if (check_vertex(mesh, i, bone_count, error) != SN_OK) {
+            sn_error_prefix(error, "vertex %lu", (unsigned long)i);
+            return SN_ERROR_ARGUMENT;
+        }
+    }
+    return SN_OK;
+}
+
+static sn_result read_meshes(sn_figure *figure, sn_error *error)
+{
+    const sn_rig_mesh *meshes = figure->desc.meshes;
+    if (figure->desc.mesh_count == 0)
+        return SN_OK;
+    SN_REQUIRE(meshes, error);
+    figure->meshes = sn_allocate(&figure->desc.allocator, figure->desc.mesh_count, sizeof *figure->meshes);
+    if (figure->meshes == NULL)
+        return SN_FAIL_MEMORY(error);
+    for (size_t i = 0; i < figure->desc.mesh_count; i++) {
+        if (read_mesh((const char *)meshes + i * meshes->size, &figure->meshes[i], figure->count, error) != SN_OK) {
+            sn_error_prefix(error, "meshes[%zu]", i);
+            return SN_ERROR_ARGUMENT;
+        }
+    }
+    return SN_OK;
+}
+
+static sn_result read_bone(sn_figure *figure, uint32_t index, sn_error *error)
+{
+    const sn_rig_desc *desc = &figure->desc;
+    sn_figure_bone *bone = &figure->bones[index];
+    const char *name = index < desc->names.count ? *(const char *const *)sn_array_at(&desc->names, index) : NULL;
+    bone->rest = sn_frame_of(sn_array_at(&desc->rest_pose, index));
+    bone->hints = name != NULL ? sn_name_hints(name) : 0;
+    bone->wish = index < desc->bodies.count ? *(const int32_t *)sn_array_at(&desc->bodies, index) : -1;
+    bone->parent = bone->up = *(const int32_t *)sn_array_at(&desc->parents, index);
+    bone->part = bone->next = -1;
+    if (sn_check_number("parent", bone->parent, -1, figure->count - 1, "", error) == SN_OK &&
+        sn_check_vec3("position", bone->rest.position, FURTHEST, " m", error) == SN_OK)
+        return SN_OK;
+    sn_error_prefix(error, "bone %lu%s%s", (unsigned long)index, name != NULL ? ", " : "", name != NULL ? name : "");
+    return SN_ERROR_ARGUMENT;
+}
+
+sn_result sn_figure_read(sn_figure *figure, const sn_rig_desc *desc, sn_error *error)
+{
+    SN_TRY(sn_struct_read("desc", desc, &figure->desc, sizeof *desc, SN_SIZE_THROUGH(sn_rig_desc, user_data), error));
+    SN_TRY(sn_check_allocator(&figure->desc.allocator, error));
+    SN_TRY(check_skeleton(&figure->desc, error));
+    SN_TRY(check_wishes(&figure->desc, error));
+    uint32_t count = figure->desc.parents.count;
+    figure->count = (int32_t)count;
+    figure->bones = sn_allocate(&figure->desc.allocator, count, sizeof *figure->bones);
+    figure->order = sn_allocate(&figure->desc.allocator, count, sizeof *figure->order);
+    if (figure->bones == NULL || figure->order == NULL)
+        return SN_FAIL_MEMORY(error);
+    for (uint32_t i = 0; i < count; i++)
+        SN_TRY(read_bone(figure, i, error));
+    int32_t looped = sn_figure_sort(figure);
+    if (looped >= 0)
+        return SN_FAIL(error, SN_ERROR_ARGUMENT, "parents has a loop: bone %ld is its own ancestor", (long)looped);
+    return read_meshes(figure, error);
+}
+
+void sn_figure_release(sn_figure *figure)
+{
+    sn_release(&figure->desc.allocator, figure->meshes);
+    sn_release(&figure->desc.allocator, figure->bones);
+    sn_release(&figure->desc.allocator, figure->order);
+}

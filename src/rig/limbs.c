@@ -1,0 +1,199 @@
+// Finds limbs, and where they bend. Only lengths are compared, so the rest pose need not be symmetrical.
+#include "rig/figure.h"
+
+enum { MAX_CANDIDATES = 32, MAX_LINE = 24 };
+
+// From 0 for equal lengths to 1 for a length against none.
+static float mismatch(float a, float b)
+{
+    return a + b > 0 ? sn_abs(a - b) / (a + b) : 0;
+}
+
+static float bone_length(const sn_figure_bone *bone)
+{
+    return sn_distance(bone->rest.position, bone->end);
+}
+
+// Follows two lines for as long as their bones are equally long. Returns how unlike they are, or -1 for no twins.
+static float compare_lines(const sn_figure *figure, int32_t a, int32_t b, sn_limb_pair *pair)
+{
+    const sn_figure_bone *bones = figure->bones;
+    *pair = (sn_limb_pair){{a, b}, 0, sn_figure_at(figure, a).y, 0};
+    sn_vec3 apart = sn_sub(sn_figure_at(figure, a), sn_figure_at(figure, b));
+    float unlike = sn_abs(apart.y), shorter = sn_min(bones[a].reach, bones[b].reach);
+    if (unlike > 0.02f * figure->size + 0.3f * sn_length(apart))
+        return -1;
+    for (; a >= 0 && b >= 0; a = bones[a].next, b = bones[b].next) {
+        float length_a = bone_length(&bones[a]), length_b = bone_length(&bones[b]);
+        if (sn_abs(length_a - length_b) > 0.07f * (length_a + length_b) + 0.005f * figure->size)
+            break;
+        unlike += sn_abs(length_a - length_b);
+        pair->length += sn_min(length_a, length_b);
+        pair->lowest = sn_min(pair->lowest, sn_min(bones[a].end.y, bones[b].end.y));
+        pair->hints |= bones[a].hints;
+    }
+    return pair->length > 0.1f * figure->size && pair->length > 0.5f * shorter ? unlike / pair->length : -1;
+}
+
+static bool take_best_pair(sn_figure *figure, const int32_t *candidates, int32_t count, sn_limb_pair *best)
+{
+    float least = -1;
+    for (int32_t i = 0; i < count; i++) {
+        for (int32_t j = i + 1; j < count; j++) {
+            if (figure->bones[candidates[i]].paired || figure->bones[candidates[j]].paired)
+                continue;
+            sn_limb_pair pair;
+            float unlike = compare_lines(figure, candidates[i], candidates[j], &pair);
+            if (unlike >= 0 && (least < 0 || unlike < least)) {
+                least = unlike;
+                *best = pair;
+            }
+        }
+    }
+    if (least < 0)
+        return false;
+    figure->bones[best->first[0]].paired = figure->bones[best->first[1]].paired = true;
+    return true;
+}
+
+int32_t sn_figure_pair_limbs(sn_figure *figure, sn_limb_pair *pairs)
+{
+    int32_t pair_count = 0;
+    for (int32_t i = 0; i < figure->count; i++) {
+        const sn_figure_bone *hub = &figure->bones[figure->order[i]];
+        int32_t candidates[MAX_CANDIDATES], count = 0;
+        for (int32_t child = hub->child; child >= 0; child = figure->bones[child].sibling) {
+            figure->bones[child].paired = hub->paired;
+            if (count < MAX_CANDIDATES && figure->bones[child].reach > 0.1f * figure->size)
+                candidates[count++] = child;
+        }
+        while (pair_count < SN_MAX_LIMB_PAIRS && take_best_pair(figure, candidates, count, &pairs[pair_count]))
+            pair_count++;
+    }
+    return pair_count;
+}
+
+// A limb's bones in a row. The point after the last bone is the limb's tip.
+typedef struct line {
+    int32_t bones[MAX_LINE];
+    sn_vec3 points[MAX_LINE + 1];
+    float along[MAX_LINE + 1];
+    int32_t count;
+    int32_t named_hinge; ///< The first whose name says knee or elbow, or -1.
+} line;
+
+static void trace_line(const sn_figure *figure, int32_t first, line *limb)
+{
+    *limb = (line){.points = {sn_figure_at(figure, first)}, .named_hinge = -1};
+    for (int32_t at = first; at >= 0 && limb->count < MAX_LINE; at = figure->bones[at].next) {
+        int32_t i = limb->count++;
+        limb->bones[i] = at;
+        limb->points[i + 1] = figure->bones[at].end;
+        limb->along[i + 1] = limb->along[i] + bone_length(&figure->bones[at]);
+        if (limb->named_hinge < 0 && (figure->bones[at].hints & SN_HINT_HINGE))
+            limb->named_hinge = i;
+    }
+}
+
+static float square(float x)
+{
+    return x * x;
+}
+
+// Of bones in one place, the joint is the first that has flesh, or else the last.
+static float doubt(const sn_figure *figure, const line *limb, int32_t i)
+{
+    if (i == limb->count)
+        return 0.05f;
+    const sn_figure_bone *bone = &figure->bones[limb->bones[i]];
+    if (bone->flesh.count > 0)
+        return 1e-4f * (float)i;
+    return 0.003f - 1e-4f * (float)i;
+}
+
+// How unlike a person's limb it is with its joints at points i, j and k: two straight bones of about one length, with
+// a collar bone or a hip's width before them and a hand or a foot after. Twist bones may lie between.
+static float oddness(const sn_figure *figure, const line *limb, const int32_t joints[3], bool is_leg)
+{
+    int32_t i = joints[0], j = joints[1], k = joints[2];
+    float upper = sn_distance(limb->points[i], limb->points[j]), lower = sn_distance(limb->points[j], limb->points[k]);
+    float mean = (upper + lower) / 2;
+    if (sn_min(upper, lower) < 0.01f * figure->size)
+        return 1e9f;
+    float crooked = (limb->along[k] - limb->along[i]) / (upper + lower) - 1;
+    sn_vec3 from_middle = sn_sub(limb->points[i], is_leg ? figure->hips : figure->shoulders);
+    float width = sn_abs(sn_dot(from_middle, figure->left));
+    float before = limb->along[i] / mean, after = limb->along[limb->count] - limb->along[k];
+    float odd = 2 * square(mismatch(upper, lower)) + 4 * crooked + 0.2f * square(sn_max(before - 0.7f, 0)) +
+                0.3f * square(mismatch(width, (is_leg ? 0.22f : 0.6f) * mean)) +
+                0.5f * square(mismatch(after + 0.3f * mean, (is_leg ? 0.8f : 1) * mean));
+    if (is_leg) // An ankle is near the ground, and a hip joint is not in the middle of the thigh.
+        odd += 0.5f * square(sn_max((limb->points[k].y - figure->span.min.y) / mean - 0.4f, 0)) +
+               square((limb->points[0].y - limb->points[i].y) / mean);
+    for (int32_t n = 0; n < 3; n++)
+        odd += doubt(figure, limb, joints[n]);
+    return j == limb->named_hinge ? odd - 0.5f : odd;
+}
+
+// Where the fingers spread straight from the forearm, none of them is the hand.
+static bool is_one_of_several(const sn_figure *figure, int32_t index)
+{
+    const sn_figure_bone *bone = &figure->bones[index];
+    for (int32_t other = figure->bones[bone->up].child; other >= 0; other = figure->bones[other].sibling)
+        if (other != index && figure->bones[other].child >= 0 && figure->bones[other].reach > 0.6f * bone->reach &&
+            sn_distance(sn_figure_at(figure, other), bone->rest.position) < 0.5f * bone->reach)
+            return true;
+    return false;
+}
+
+sn_limb sn_figure_divide_limb(const sn_figure *figure, int32_t first, bool is_leg)
+{
+    line limb;
+    trace_line(figure, first, &limb);
+    sn_limb best = {first, -1, -1};
+    float least = 1e8f;
+    for (int32_t i = 0; i < limb.count; i++) {
+        for (int32_t j = i + 1; j < limb.count; j++) {
+            for (int32_t k = j + 1; k <= limb.count; k++) {
+                float odd = oddness(figure, &limb, (const int32_t[]){i, j, k}, is_leg);
+                if (odd < least) {
+                    least = odd;
+                    best = (sn_limb){limb.bones[i], limb.bones[j], k < limb.count ? limb.bones[k] : -1};
+                }
+            }
+        }
+    }
+    if (best.end >= 0 && is_one_of_several(figure, best.end))
+        best.end = -1;
+    return best;
+}
+
+// Whether a bone of a branch starts a part, `since` metres after the last one started.
+static bool starts_part(const sn_figure *figure, const sn_figure_bone *bone, float since, float length)
+{
+    if (bone->next < 0 && !figure->has_flesh) // A bare leaf is a ball, unless it only marks an end.
+        return since >= length && !(bone->hints & SN_HINT_END);
+    if (bone->reach < 0.8f * length || (bone->next >= 0 && bone_length(bone) < 0.25f * length && since < 2 * length))
+        return false;
+    return since >= length;
+}
+
+int32_t sn_figure_divide_branch(sn_figure *figure, int32_t first, float length, sn_role role)
+{
+    int32_t count = 0;
+    for (int32_t at = first; at >= 0; at = sn_figure_walk(figure, at, first)) {
+        sn_figure_bone *bone = &figure->bones[at];
+        float since = length;
+        if (at != first) {
+            const sn_figure_bone *up = &figure->bones[bone->up];
+            since = up->since + sn_distance(up->rest.position, bone->rest.position);
+            if (up->next != at && bone->reach > 2 * length) // A long side branch starts a part at once.
+                since = sn_max(since, length);
+        }
+        bone->body = at == figure->root || starts_part(figure, bone, since, length);
+        bone->since = bone->body ? 0 : since;
+        bone->role = role;
+        count += bone->body;
+    }
+    return count;
+}

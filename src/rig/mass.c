@@ -1,0 +1,111 @@
+// Gives the parts their masses, and the joints the friction that stands for a limp body's tone.
+#include "rig/figure.h"
+
+// Flesh is about as dense as water, but neighbouring shapes overlap. kg/m^3.
+#define DENSITY 700.0f
+
+// No part is lighter than this share of the mean: a solver gains nothing from a weightless finger.
+#define LEAST_SHARE 0.05f
+
+#define GRAVITY 9.81f
+
+// A joint's friction is this share of the geometric mean of two torques: that of the weight beyond the joint, held
+// level, and the whole weight times the figure's size. So a knee, which bears the body, is stiffer than its shin needs.
+#define TONE 0.02f
+
+// But it never holds more than this share of the weight beyond it, or hands and tails would stick out in the air.
+#define MOST_HELD 0.4f
+
+static float volume_of(const sn_shape *shape)
+{
+    if (shape->type == SN_SHAPE_BOX)
+        return shape->size.x * shape->size.y * shape->size.z;
+    float length = shape->type == SN_SHAPE_CAPSULE ? sn_distance(shape->a, shape->b) : 0;
+    return SN_PI * shape->radius * shape->radius * (length + 4 * shape->radius / 3);
+}
+
+// Per cent of a man's mass, from de Leva 1996. His head includes the neck.
+static float human_share(sn_role role)
+{
+    static const float shares[SN_ROLE_TAIL + 1] = {
+        [SN_ROLE_PELVIS] = 11.17f, [SN_ROLE_SPINE] = 16.33f, [SN_ROLE_CHEST] = 15.96f,    [SN_ROLE_NECK] = 1.4f,
+        [SN_ROLE_HEAD] = 5.54f,    [SN_ROLE_THIGH] = 14.16f, [SN_ROLE_UPPER_ARM] = 2.71f, [SN_ROLE_SHIN] = 4.33f,
+        [SN_ROLE_FOREARM] = 1.62f, [SN_ROLE_HAND] = 0.61f,   [SN_ROLE_FOOT] = 1.37f};
+    return shares[role];
+}
+
+// The role that stands in for one that no part has.
+static sn_role stand_in(sn_role role)
+{
+    return role == SN_ROLE_NECK ? SN_ROLE_HEAD : role == SN_ROLE_HEAD ? SN_ROLE_CHEST : (sn_role)(role - 1);
+}
+
+// Turns the parts' volumes, which `mass` holds, into per cent of a person.
+static void share_as_a_person(sn_rig *rig, float volume)
+{
+    bool present[SN_ROLE_TAIL + 1] = {false};
+    for (uint32_t i = 0; i < rig->info.part_count; i++)
+        present[rig->links[i].role] = true;
+    float shares[SN_ROLE_TAIL + 1] = {0};
+    for (int role = SN_ROLE_PELVIS; role <= SN_ROLE_FOOT; role++) {
+        sn_role heir = (sn_role)role;
+        while (!present[heir] && heir != SN_ROLE_OTHER && heir != SN_ROLE_UPPER_ARM && heir != SN_ROLE_THIGH)
+            heir = stand_in(heir);
+        shares[heir] += human_share((sn_role)role);
+    }
+    if (!present[SN_ROLE_SPINE] && present[SN_ROLE_CHEST]) { // The two halves of the trunk share the waist.
+        shares[SN_ROLE_PELVIS] -= human_share(SN_ROLE_SPINE) / 2;
+        shares[SN_ROLE_CHEST] += human_share(SN_ROLE_SPINE) / 2;
+    }
+    for (uint32_t i = 0; i < rig->info.part_count; i++) {
+        sn_role role = rig->links[i].role;
+        rig->parts[i].mass = human_share(role) > 0 ? shares[role] : 100 * rig->parts[i].mass / volume;
+    }
+}
+
+static float total_mass(const sn_rig *rig)
+{
+    float total = 0;
+    for (uint32_t i = 0; i < rig->info.part_count; i++)
+        total += rig->parts[i].mass;
+    return total;
+}
+
+// The torque of all that hangs from a joint, were it held straight and level, N m.
+static float torque_beyond(const sn_rig *rig, uint32_t joint)
+{
+    float levers[SN_MAX_PARTS], torque = 0; // From the joint to each part's anchor, or -1 for one not beyond it.
+    for (uint32_t i = joint; i < rig->info.part_count; i++) {
+        const sn_part_desc *part = &rig->parts[i];
+        levers[i] = i == joint ? 0 : -1;
+        if (i > joint && part->parent >= (int32_t)joint && levers[part->parent] >= 0)
+            levers[i] = levers[part->parent] + sn_distance(part->joint.anchor, rig->parts[part->parent].joint.anchor);
+        float lever = sn_max(sn_distance(sn_shape_middle(&part->shape), part->joint.anchor), part->shape.radius);
+        if (levers[i] >= 0)
+            torque += part->mass * GRAVITY * (levers[i] + lever);
+    }
+    return torque;
+}
+
+void sn_figure_weigh(const sn_figure *figure, sn_rig *rig)
+{
+    uint32_t count = rig->info.part_count;
+    for (uint32_t i = 0; i < count; i++)
+        rig->parts[i].mass = volume_of(&rig->parts[i].shape);
+    float volume = total_mass(rig);
+    if (figure->plan == SN_PLAN_HUMANOID)
+        share_as_a_person(rig, volume);
+    float least = LEAST_SHARE * total_mass(rig) / (float)count;
+    for (uint32_t i = 0; i < count; i++)
+        rig->parts[i].mass = sn_max(rig->parts[i].mass, least);
+    float mass = figure->desc.mass > 0 ? figure->desc.mass : sn_clamp(DENSITY * volume, 1e-6f, 1e12f);
+    float total = total_mass(rig);
+    for (uint32_t i = 0; i < count; i++)
+        rig->parts[i].mass = sn_max(rig->parts[i].mass / total * mass, 2e-9f);
+    rig->info.mass = mass;
+    for (uint32_t i = 1; i < count; i++) {
+        float beyond = torque_beyond(rig, i);
+        float tone = TONE * sqrtf(beyond) * sqrtf(mass * GRAVITY * figure->size);
+        rig->parts[i].joint.friction = sn_min(tone, MOST_HELD * beyond);
+    }
+}

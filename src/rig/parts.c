@@ -1,0 +1,87 @@
+// Turns the chosen bones into parts, and says which part carries each of the other bones.
+#include "base/check.h"
+#include "base/memory.h"
+#include "rig/figure.h"
+
+sn_vec3 sn_figure_part_end(const sn_figure *figure, int32_t bone)
+{
+    const sn_figure_bone *at = &figure->bones[bone];
+    while (at->next >= 0 && !figure->bones[at->next].body)
+        at = &figure->bones[at->next];
+    return at->next >= 0 ? sn_figure_at(figure, at->next) : at->end;
+}
+
+// A part that no vertex follows would only let its neighbours' meshes come apart.
+static void settle_bodies(sn_figure *figure)
+{
+    for (int32_t i = 0; i < figure->count; i++) // From here on `solid` says that a bone brings vertices to its part.
+        figure->bones[i].solid = figure->bones[i].solid || figure->bones[i].skinned;
+    for (int32_t i = figure->count - 1; i >= 0; i--) {
+        int32_t index = figure->order[i];
+        sn_figure_bone *bone = &figure->bones[index];
+        bone->body = index == figure->root || (bone->wish < 0 ? bone->body && bone->solid : bone->wish > 0);
+        bone->body = bone->body && bone->live;
+        if (!bone->body && bone->solid && bone->up >= 0)
+            figure->bones[bone->up].solid = true;
+    }
+}
+
+// A bone outside the body stays where the animation has it, unless it moves skin, or is a bare hip bone that the
+// body's pieces hang from.
+static void adopt_outsiders(sn_figure *figure)
+{
+    sn_figure_bone *bones = figure->bones;
+    float knee_height = figure->span.min.y + 0.2f * sn_figure_height(figure);
+    for (int32_t i = 0; i < figure->count; i++) {
+        int32_t parent = bones[i].parent;
+        if (!bones[i].live && bones[i].skinned && (bones[i].up < 0 || !bones[bones[i].up].live))
+            bones[i].part = 0;
+        if (bones[i].live && i != figure->root && parent != bones[i].up && parent >= 0 && !bones[parent].live &&
+            sn_figure_at(figure, parent).y > knee_height && bones[parent].part < 0)
+            bones[parent].part = 0;
+    }
+    for (int32_t i = 0; i < figure->count; i++) {
+        if (bones[i].part == 0)
+            bones[i].up = figure->root;
+    }
+    (void)sn_figure_sort(figure);
+}
+
+static void describe_part(const sn_figure *figure, sn_rig *rig, int32_t index)
+{
+    const sn_figure_bone *bone = &figure->bones[index];
+    sn_part_desc *part = &rig->parts[bone->part];
+    sn_part_defaults(part, sizeof *part);
+    part->parent = bone->up >= 0 ? figure->bones[bone->up].part : -1;
+    part->name = rig->bones[index].name;
+    part->joint.anchor = bone->rest.position;
+    rig->links[bone->part] = (sn_rig_link){(uint32_t)index, bone->role, bone->side, bone->rest};
+}
+
+sn_result sn_figure_make_parts(sn_figure *figure, sn_rig *rig, sn_error *error)
+{
+    settle_bodies(figure);
+    adopt_outsiders(figure);
+    int32_t count = 0;
+    for (int32_t i = 0; i < figure->count; i++) {
+        sn_figure_bone *bone = &figure->bones[figure->order[i]];
+        bone->part = bone->body ? count++ : bone->up >= 0 ? figure->bones[bone->up].part : -1;
+    }
+    if (count > SN_MAX_PARTS)
+        return SN_FAIL(error, SN_ERROR_ARGUMENT, "bodies asks for %ld parts; a ragdoll can have at most %d",
+                       (long)count, SN_MAX_PARTS);
+    rig->parts = sn_allocate(&rig->allocator, (size_t)count, sizeof *rig->parts);
+    rig->links = sn_allocate(&rig->allocator, (size_t)count, sizeof *rig->links);
+    if (rig->parts == NULL || rig->links == NULL)
+        return SN_FAIL_MEMORY(error);
+    rig->info.part_count = (uint32_t)count;
+    rig->info.parts = rig->parts;
+    for (int32_t i = 0; i < figure->count; i++) {
+        rig->order[i] = figure->order[i];
+        rig->bones[i].carrier = figure->bones[i].up;
+        rig->bones[i].part = figure->bones[i].part;
+        if (figure->bones[i].body)
+            describe_part(figure, rig, i);
+    }
+    return SN_OK;
+}

@@ -1,0 +1,107 @@
+// Builds a rig by running the stages, and answers questions about it.
+#include "base/check.h"
+#include "base/float_mode.h"
+#include "base/memory.h"
+#include "rig/figure.h"
+
+#include <stdio.h>
+
+static sn_result copy_skeleton(const sn_figure *figure, sn_rig *rig, sn_error *error)
+{
+    const sn_rig_desc *desc = &figure->desc;
+    rig->bones = sn_allocate(&rig->allocator, desc->parents.count, sizeof *rig->bones);
+    rig->order = sn_allocate(&rig->allocator, desc->parents.count, sizeof *rig->order);
+    if (rig->bones == NULL || rig->order == NULL)
+        return SN_FAIL_MEMORY(error);
+    rig->info.bone_count = desc->parents.count;
+    for (uint32_t i = 0; i < desc->parents.count; i++) {
+        const char *name = i < desc->names.count ? *(const char *const *)sn_array_at(&desc->names, i) : NULL;
+        char number[16];
+        (void)snprintf(number, sizeof number, "#%lu", (unsigned long)i);
+        sn_rig_bone *bone = &rig->bones[i];
+        bone->parent = figure->bones[i].parent;
+        bone->rest = *(const sn_mat4 *)sn_array_at(&desc->rest_pose, i);
+        bone->name = sn_copy_text(&rig->allocator, name != NULL && name[0] != '\0' ? name : number);
+        if (bone->name == NULL)
+            return SN_FAIL_MEMORY(error);
+    }
+    return SN_OK;
+}
+
+static sn_result build(sn_figure *figure, const sn_rig_desc *desc, sn_rig **built, sn_error *error)
+{
+    SN_TRY(sn_figure_read(figure, desc, error));
+    sn_rig *rig = *built = sn_allocate(&figure->desc.allocator, 1, sizeof *rig);
+    if (rig == NULL)
+        return SN_FAIL_MEMORY(error);
+    rig->allocator = figure->desc.allocator;
+    SN_TRY(copy_skeleton(figure, rig, error));
+    sn_figure_find_flesh(figure);
+    SN_TRY(sn_figure_find_tree(figure, error));
+    sn_figure_choose_bodies(figure);
+    SN_TRY(sn_figure_make_parts(figure, rig, error));
+    SN_TRY(sn_figure_fit_shapes(figure, rig, error));
+    sn_figure_weigh(figure, rig);
+    rig->info.plan = figure->plan;
+    rig->info.forward = figure->forward;
+    rig->info.user_data = figure->desc.user_data;
+    return sn_figure_limit_joints(figure, rig, error);
+}
+
+static sn_result create(const sn_rig_desc *desc, sn_rig **rig, sn_error *error)
+{
+    SN_REQUIRE(rig, error);
+    *rig = NULL;
+    sn_figure figure = {0};
+    sn_result result = build(&figure, desc, rig, error);
+    sn_figure_release(&figure);
+    if (result != SN_OK) {
+        sn_rig_destroy(*rig);
+        *rig = NULL;
+    }
+    return result;
+}
+
+sn_result sn_rig_create(const sn_rig_desc *desc, sn_rig **rig, sn_error *error)
+{
+    SN_RETURN_IN_FLOAT_MODE(create(desc, rig, error));
+}
+
+void sn_rig_destroy(sn_rig *rig)
+{
+    if (rig == NULL)
+        return;
+    sn_allocator allocator = rig->allocator;
+    for (uint32_t i = 0; i < rig->info.bone_count; i++)
+        sn_release(&allocator, rig->bones[i].name);
+    sn_release(&allocator, rig->bones);
+    sn_release(&allocator, rig->order);
+    sn_release(&allocator, rig->parts);
+    sn_release(&allocator, rig->links);
+    sn_release(&allocator, rig);
+}
+
+sn_result sn_rig_get_info(const sn_rig *rig, sn_rig_info *info, sn_error *error)
+{
+    SN_REQUIRE(rig, error);
+    return sn_struct_write("info", info, &rig->info, sizeof *info, SN_SIZE_THROUGH(sn_rig_info, forward), error);
+}
+
+sn_result sn_rig_get_part(const sn_rig *rig, uint32_t part, sn_rig_part_info *info, sn_error *error)
+{
+    SN_REQUIRE(rig, error);
+    SN_TRY(sn_check_number("part", part, 0, rig->info.part_count - 1, "", error));
+    const sn_rig_link *link = &rig->links[part];
+    sn_rig_part_info ours = {.bone = link->bone, .role = link->role, .side = link->side};
+    return sn_struct_write("info", info, &ours, sizeof ours, SN_SIZE_THROUGH(sn_rig_part_info, side), error);
+}
+
+sn_result sn_rig_get_bone(const sn_rig *rig, uint32_t bone, sn_rig_bone_info *info, sn_error *error)
+{
+    SN_REQUIRE(rig, error);
+    SN_TRY(sn_check_number("bone", bone, 0, rig->info.bone_count - 1, "", error));
+    const sn_rig_bone *known = &rig->bones[bone];
+    sn_rig_bone_info ours = {.parent = known->parent, .name = known->name, .part = known->part};
+    ours.has_body = known->part >= 0 && rig->links[known->part].bone == bone;
+    return sn_struct_write("info", info, &ours, sizeof ours, SN_SIZE_THROUGH(sn_rig_bone_info, has_body), error);
+}

@@ -1,0 +1,291 @@
+// Finds the body among the bones: one tree, without the roots and controls around it, and with stray limbs joined on.
+#include "base/check.h"
+#include "rig/figure.h"
+
+// Joining is quadratic, so pieces beyond this many go straight onto the root.
+enum { MAX_PIECES = 256 };
+
+static void list_children(sn_figure *figure, bool only_live)
+{
+    sn_figure_bone *bones = figure->bones;
+    for (int32_t i = 0; i < figure->count; i++)
+        bones[i].child = bones[i].sibling = -1;
+    for (int32_t i = figure->count - 1; i >= 0; i--) {
+        if (bones[i].up < 0 || (only_live && !bones[i].live))
+            continue;
+        bones[i].sibling = bones[bones[i].up].child;
+        bones[bones[i].up].child = i;
+    }
+}
+
+int32_t sn_figure_sort(sn_figure *figure)
+{
+    sn_figure_bone *bones = figure->bones;
+    list_children(figure, false);
+    int32_t sorted = 0;
+    for (int32_t i = 0; i < figure->count; i++)
+        if (bones[i].up < 0)
+            figure->order[sorted++] = i;
+    for (int32_t i = 0; i < sorted; i++)
+        for (int32_t child = bones[figure->order[i]].child; child >= 0; child = bones[child].sibling)
+            figure->order[sorted++] = child;
+    if (sorted == figure->count)
+        return -1;
+    for (int32_t i = 0; i < sorted; i++)
+        bones[figure->order[i]].live = true;
+    int32_t looped = 0;
+    while (bones[looped].live)
+        looped++;
+    for (int32_t i = 0; i < figure->count; i++)
+        looped = bones[looped].up;
+    return looped;
+}
+
+bool sn_figure_descends(const sn_figure *figure, int32_t bone, int32_t top)
+{
+    while (bone >= 0 && bone != top)
+        bone = figure->bones[bone].up;
+    return bone >= 0;
+}
+
+int32_t sn_figure_walk(const sn_figure *figure, int32_t at, int32_t top)
+{
+    if (figure->bones[at].child >= 0)
+        return figure->bones[at].child;
+    while (at != top && figure->bones[at].sibling < 0)
+        at = figure->bones[at].up;
+    return at == top ? -1 : figure->bones[at].sibling;
+}
+
+static void measure(sn_figure *figure)
+{
+    figure->span = (sn_span){0};
+    for (int32_t i = 0; i < figure->count; i++) {
+        const sn_figure_bone *bone = &figure->bones[i];
+        if (bone->solid && bone->flesh.count > 0)
+            sn_span_join(&figure->span, &bone->flesh);
+        else if (bone->solid)
+            sn_span_add(&figure->span, bone->rest.position);
+    }
+    sn_vec3 sides = sn_sub(figure->span.max, figure->span.min);
+    figure->size = sn_max(sides.x, sn_max(sides.y, sides.z));
+    if (figure->size < 1e-6f) // A lone point has no size to go by.
+        figure->size = 1;
+}
+
+// Sets `live`, `bulk` and the lists of children from `solid`, and has `next` lead to the bulkiest child.
+static void add_up(sn_figure *figure)
+{
+    sn_figure_bone *bones = figure->bones;
+    for (int32_t i = 0; i < figure->count; i++) {
+        bones[i].live = bones[i].solid;
+        bones[i].bulk = bones[i].solid ? sn_span_diagonal(&bones[i].flesh) : 0;
+        bones[i].next = -1;
+    }
+    for (int32_t i = figure->count - 1; i >= 0; i--) {
+        const sn_figure_bone *bone = &bones[figure->order[i]];
+        if (!bone->live || bone->up < 0)
+            continue;
+        sn_figure_bone *up = &bones[bone->up];
+        up->live = true;
+        up->bulk += bone->bulk + (figure->has_flesh ? 0 : sn_distance(bone->rest.position, up->rest.position));
+        if (up->next < 0 || bone->bulk >= bones[up->next].bulk)
+            up->next = figure->order[i];
+    }
+    list_children(figure, true);
+}
+
+static bool forks(const sn_figure *figure, int32_t bone)
+{
+    int32_t child = figure->bones[bone].child;
+    return child >= 0 && figure->bones[child].sibling >= 0;
+}
+
+// A root on the ground, well below the fork that the limbs spread from.
+static bool is_ground_root(const sn_figure *figure, int32_t index)
+{
+    const sn_figure_bone *bone = &figure->bones[index];
+    float step = 0.08f * sn_figure_height(figure);
+    if (bone->rest.position.y > figure->span.min.y + step || bone->flesh.count > figure->span.count / 10)
+        return false;
+    int32_t above = -1;
+    for (int32_t i = 0, at = bone->next; i < 8 && at >= 0; i++, at = figure->bones[at].next) {
+        if (above < 0 && sn_figure_at(figure, at).y > bone->rest.position.y + step)
+            above = at;
+        if (above >= 0 && forks(figure, at))
+            return sn_distance(sn_figure_at(figure, at), sn_figure_at(figure, above)) < 0.15f * figure->size &&
+                   figure->bones[above].bulk > 0.3f * bone->bulk;
+    }
+    return false;
+}
+
+// A bare bone that only holds another in the same place.
+static bool is_wrapper(const sn_figure *figure, int32_t index)
+{
+    const sn_figure_bone *bone = &figure->bones[index];
+    return bone->flesh.count == 0 && bone->next >= 0 && !forks(figure, index) &&
+           sn_distance(bone->rest.position, sn_figure_at(figure, bone->next)) < 1e-3f * figure->size;
+}
+
+// Lists the solid bones with none above them in `order`'s order, and marks all that is under them with `body`.
+static int32_t find_pieces(sn_figure *figure, int32_t *pieces)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < figure->count; i++) {
+        int32_t index = figure->order[i];
+        sn_figure_bone *bone = &figure->bones[index];
+        bone->body = bone->up >= 0 && figure->bones[bone->up].body;
+        if (bone->body || !bone->solid)
+            continue;
+        if (bone->wish == 0 || (bone->wish < 0 && (is_ground_root(figure, index) || is_wrapper(figure, index)))) {
+            bone->solid = false;
+            continue;
+        }
+        bone->body = true;
+        if (count < MAX_PIECES)
+            pieces[count++] = index;
+        else
+            bone->up = pieces[0];
+    }
+    return count;
+}
+
+typedef struct landing {
+    int32_t bone;
+    float gap;
+} landing;
+
+// The first term finds the bones that touch the point, and the second chooses among them.
+static float gap_to(const sn_figure *figure, int32_t index, sn_vec3 point)
+{
+    const sn_figure_bone *bone = &figure->bones[index];
+    sn_span span = bone->flesh;
+    if (span.count == 0) {
+        sn_span_add(&span, bone->rest.position);
+        if (bone->next >= 0)
+            sn_span_add(&span, sn_figure_at(figure, bone->next));
+    }
+    return sn_span_distance(&span, point) + 0.1f * sn_distance(sn_span_middle(&span), point);
+}
+
+static void look_for_landing(const sn_figure *figure, int32_t piece, int32_t top, landing *best)
+{
+    for (int32_t at = top; at >= 0; at = sn_figure_walk(figure, at, top)) {
+        float gap = gap_to(figure, at, sn_figure_at(figure, piece));
+        if (figure->bones[at].solid && (best->bone < 0 || gap < best->gap))
+            *best = (landing){at, gap};
+    }
+}
+
+// Skin must go with the body. Anything else that is far from it, or large, is scenery or a control.
+static bool belongs(const sn_figure *figure, int32_t piece, const landing *place)
+{
+    const sn_figure_bone *bone = &figure->bones[piece];
+    if (bone->skinned || bone->wish > 0)
+        return true;
+    return place->gap < 0.1f * figure->size && sn_span_diagonal(&bone->flesh) < 0.6f * figure->size;
+}
+
+// Grows the tree from its root, by the nearest piece each time.
+static void join_pieces(sn_figure *figure, int32_t *pieces, int32_t count)
+{
+    landing landings[MAX_PIECES];
+    for (int32_t i = 0; i < count; i++)
+        landings[i] = (landing){-1, 0};
+    for (int32_t joined = figure->root; count > 0; count--) {
+        int32_t nearest = 0;
+        for (int32_t i = 0; i < count; i++) {
+            if (joined >= 0)
+                look_for_landing(figure, pieces[i], joined, &landings[i]);
+            if (landings[i].gap < landings[nearest].gap)
+                nearest = i;
+        }
+        joined = belongs(figure, pieces[nearest], &landings[nearest]) ? pieces[nearest] : -1;
+        if (joined >= 0)
+            figure->bones[joined].up = landings[nearest].bone;
+        pieces[nearest] = pieces[count - 1];
+        landings[nearest] = landings[count - 1];
+    }
+}
+
+// A lone bone is seldom the body, however large its mesh.
+static float claim_to_root(const sn_figure_bone *bone)
+{
+    return bone->child >= 0 ? bone->bulk : 0.01f * bone->bulk;
+}
+
+static void choose_root(sn_figure *figure, int32_t *pieces, int32_t *count)
+{
+    int32_t best = 0;
+    for (int32_t i = 1; i < *count; i++)
+        if (claim_to_root(&figure->bones[pieces[i]]) > claim_to_root(&figure->bones[pieces[best]]))
+            best = i;
+    figure->root = pieces[best];
+    pieces[best] = pieces[--*count];
+}
+
+static void drop_all_but_the_tree(sn_figure *figure)
+{
+    for (int32_t i = 0; i < figure->count; i++) {
+        sn_figure_bone *bone = &figure->bones[figure->order[i]];
+        bone->live = figure->order[i] == figure->root || (bone->up >= 0 && figure->bones[bone->up].live);
+        bone->solid = bone->solid && bone->live;
+        bone->unfitted = bone->unfitted || !bone->live;
+        bone->body = false;
+    }
+}
+
+// Has `next` follow the longest line, and sets `end` and `reach`.
+static void trace_lines(sn_figure *figure)
+{
+    for (int32_t i = figure->count - 1; i >= 0; i--) {
+        sn_figure_bone *bone = &figure->bones[figure->order[i]];
+        sn_vec3 start = bone->rest.position;
+        bone->end = bone->flesh.count > 0 ? sn_lerp(start, sn_span_middle(&bone->flesh), 2) : start;
+        bone->reach = sn_distance(start, bone->end);
+        bone->next = -1;
+        for (int32_t child = bone->child; child >= 0; child = figure->bones[child].sibling) {
+            float reach = sn_distance(start, sn_figure_at(figure, child)) + figure->bones[child].reach;
+            if (bone->next < 0 || reach > bone->reach) {
+                bone->next = child;
+                bone->end = sn_figure_at(figure, child);
+                bone->reach = reach;
+            }
+        }
+    }
+}
+
+static void mark_solid(sn_figure *figure)
+{
+    bool any = false;
+    for (int32_t i = 0; i < figure->count; i++) {
+        sn_figure_bone *bone = &figure->bones[i];
+        bool bare = figure->has_flesh ? bone->flesh.count == 0 : (bone->hints & (SN_HINT_CONTROL | SN_HINT_LOOSE)) != 0;
+        bone->solid = bone->wish > 0 || (!bare && !bone->unfitted);
+        any = any || bone->solid;
+    }
+    for (int32_t i = 0; !any && i < figure->count; i++)
+        figure->bones[i].solid = true;
+}
+
+sn_result sn_figure_find_tree(sn_figure *figure, sn_error *error)
+{
+    mark_solid(figure);
+    measure(figure);
+    add_up(figure);
+    int32_t pieces[MAX_PIECES];
+    int32_t count = find_pieces(figure, pieces);
+    if (count == 0)
+        return SN_FAIL(error, SN_ERROR_ARGUMENT, "bodies leaves no bone that could have a body");
+    (void)sn_figure_sort(figure);
+    add_up(figure);
+    choose_root(figure, pieces, &count);
+    join_pieces(figure, pieces, count);
+    figure->bones[figure->root].up = -1;
+    (void)sn_figure_sort(figure);
+    drop_all_but_the_tree(figure);
+    measure(figure);
+    add_up(figure);
+    trace_lines(figure);
+    return SN_OK;
+}
