@@ -4,104 +4,144 @@
 // A vertex counts for each bone with this share of its heaviest weight, so the flesh at a joint counts for both sides.
 #define LEAST_SHARE 0.7f
 
+static void visit_mesh(const sn_rig_mesh *mesh, sn_vertex_visitor *visit, void *context)
+{
+    for (uint32_t v = 0; v < mesh->positions.count; v++) {
+        const sn_vec3 *position = sn_array_at(&mesh->positions, v);
+        if (mesh->influence_count == 0) {
+            visit(context, (int32_t)mesh->bone, *position);
+            continue;
+        }
+        const uint32_t *bones = sn_array_at(&mesh->bones, v);
+        const float *weights = sn_array_at(&mesh->weights, v);
+        float heaviest = 0;
+        for (uint32_t i = 0; i < mesh->influence_count; i++)
+            heaviest = sn_max(heaviest, weights[i]);
+        for (uint32_t i = 0; i < mesh->influence_count; i++)
+            if (weights[i] > 0 && weights[i] >= LEAST_SHARE * heaviest)
+                visit(context, (int32_t)bones[i], *position);
+    }
+}
+
 void sn_figure_visit_vertices(const sn_figure *figure, sn_vertex_visitor *visit, void *context)
 {
-    for (uint32_t m = 0; m < figure->desc.mesh_count; m++) {
-        const sn_rig_mesh *mesh = &figure->meshes[m];
-        for (uint32_t v = 0; v < mesh->positions.count; v++) {
-            const sn_vec3 *position = sn_array_at(&mesh->positions, v);
-            if (mesh->influence_count == 0) {
-                visit(context, (int32_t)mesh->bone, *position);
-                continue;
-            }
-            const uint32_t *bones = sn_array_at(&mesh->bones, v);
-            const float *weights = sn_array_at(&mesh->weights, v);
-            float heaviest = 0;
-            for (uint32_t i = 0; i < mesh->influence_count; i++)
-                heaviest = sn_max(heaviest, weights[i]);
-            for (uint32_t i = 0; i < mesh->influence_count; i++)
-                if (weights[i] > 0 && weights[i] >= LEAST_SHARE * heaviest)
-                    visit(context, (int32_t)bones[i], *position);
-        }
-    }
+    for (uint32_t m = 0; m < figure->desc.mesh_count; m++)
+        visit_mesh(&figure->meshes[m], visit, context);
 }
 
 static void add_to_flesh(void *context, int32_t bone, sn_vec3 position)
 {
     sn_figure *figure = context;
     sn_span_add(&figure->bones[bone].flesh, position);
+    sn_span_add(&figure->span, position);
     figure->has_flesh = true;
 }
 
-static void mark_skinned(sn_figure *figure, const sn_rig_mesh *mesh)
+static void add_to_span(void *span, int32_t bone, sn_vec3 position)
 {
-    for (uint32_t v = 0; mesh->influence_count > 0 && v < mesh->positions.count; v++) {
+    (void)bone;
+    sn_span_add(span, position);
+}
+
+// Marks the bones that a skin has weights on. One that is all on one bone is as good as fixed to it, and becomes so.
+static void read_weights(sn_figure *figure, sn_rig_mesh *mesh)
+{
+    int32_t last = -1;
+    bool several = false;
+    for (uint32_t v = 0; v < mesh->positions.count; v++) {
         const uint32_t *bones = sn_array_at(&mesh->bones, v);
         const float *weights = sn_array_at(&mesh->weights, v);
-        for (uint32_t i = 0; i < mesh->influence_count; i++)
-            if (weights[i] > 0)
-                figure->bones[bones[i]].skinned = true;
+        for (uint32_t i = 0; i < mesh->influence_count; i++) {
+            if (weights[i] <= 0)
+                continue;
+            several = several || (last >= 0 && last != (int32_t)bones[i]);
+            last = (int32_t)bones[i];
+            figure->bones[last].skinned = true;
+        }
+    }
+    if (!several && last >= 0) {
+        mesh->influence_count = 0;
+        mesh->bone = (uint32_t)last;
     }
 }
 
-// A leaf that only holds a mesh for a bare parent is no bone: its origin can be anywhere. The parent takes its flesh.
-static void fold_mesh_nodes(sn_figure *figure)
+// Has `live` say that a bone or one below it has skin, and `next` lead to the nearest at or above it that has.
+static void find_holders(sn_figure *figure)
 {
     sn_figure_bone *bones = figure->bones;
-    for (int32_t i = 0; i < figure->count; i++)
-        bones[i].live = bones[i].flesh.count > 0 || bones[i].skinned;
     for (int32_t i = 0; i < figure->count; i++) {
-        sn_figure_bone *bone = &bones[i];
-        if (bone->child >= 0 || bone->skinned || bone->wish > 0 || bone->up < 0 || bones[bone->up].live)
+        sn_figure_bone *bone = &bones[figure->order[i]];
+        bone->live = bone->flesh.count > 0;
+        bone->next = bone->live ? figure->order[i] : bone->up >= 0 ? bones[bone->up].next : -1;
+    }
+    for (uint32_t m = 0; m < figure->desc.mesh_count; m++) {
+        int32_t up = figure->meshes[m].influence_count == 0 ? bones[figure->meshes[m].bone].up : -1;
+        if (up >= 0)
+            bones[up].live = true;
+    }
+    for (int32_t i = figure->count - 1; i >= 0; i--)
+        if (bones[figure->order[i]].live && bones[figure->order[i]].up >= 0)
+            bones[bones[figure->order[i]].up].live = true;
+}
+
+// A rigid mesh that sticks far out of the skin it hangs on is held or worn, unless it is on top, as a head is.
+static bool is_prop(const sn_figure *figure, const sn_rig_mesh *mesh)
+{
+    const sn_figure_bone *bone = &figure->bones[mesh->bone];
+    bool on_skin = bone->flesh.count > 0;
+    if (bone->next < 0 || bone->wish > 0 || (bone->live && !on_skin))
+        return false;
+    sn_span span = {0};
+    visit_mesh(mesh, add_to_span, &span);
+    const sn_span *skin = &figure->bones[bone->next].flesh;
+    float out = sn_max(sn_span_distance(skin, span.min), sn_span_distance(skin, span.max));
+    bool on_top = !on_skin && bone->rest.position.y > figure->span.max.y - 0.1f * sn_figure_height(figure);
+    return !on_top && out > (on_skin ? 0.4f : 0.8f) * sn_span_diagonal(skin) && out > 0.15f * sn_figure_height(figure);
+}
+
+// A leaf that only holds a mesh in the place of a bare parent is no bone of its own. The parent takes its flesh.
+static void fold_mesh_nodes(sn_figure *figure)
+{
+    float near = 1e-3f * sn_span_diagonal(&figure->span);
+    for (int32_t i = 0; i < figure->count; i++) {
+        sn_figure_bone *bone = &figure->bones[i];
+        if (bone->child >= 0 || bone->skinned || bone->wish > 0 || bone->up < 0 ||
+            sn_distance(bone->rest.position, sn_figure_at(figure, bone->up)) > near)
             continue;
-        sn_span_join(&bones[bone->up].flesh, &bone->flesh);
+        sn_span_join(&figure->bones[bone->up].flesh, &bone->flesh);
         bone->flesh = (sn_span){0};
     }
 }
 
-// A rigid leaf that sticks far out of the skin it hangs on is held or worn, unless it sits on top, as a head does.
-static bool is_prop(const sn_figure *figure, const sn_figure_bone *bone, const sn_figure_bone *holder)
+// Hair is loose on a head; a skeleton that is all hair is the body.
+static void set_loose_bones_aside(sn_figure *figure)
 {
-    if (bone->skinned || bone->live || !holder->skinned ||
-        bone->rest.position.y > figure->span.max.y - 0.1f * sn_figure_height(figure))
-        return false;
-    float out =
-        sn_max(sn_span_distance(&holder->flesh, bone->flesh.min), sn_span_distance(&holder->flesh, bone->flesh.max));
-    return out > 0.45f * sn_span_diagonal(&holder->flesh);
-}
-
-static void set_props_aside(sn_figure *figure)
-{
-    // Here `live` says that there is flesh below a bone, and `next` is the nearest bone above it that has any.
-    sn_figure_bone *bones = figure->bones;
     for (int32_t i = 0; i < figure->count; i++) {
-        bones[i].live = false;
-        if (bones[i].skinned)
-            sn_span_join(&figure->span, &bones[i].flesh);
-    }
-    for (int32_t i = figure->count - 1; i >= 0; i--) {
-        const sn_figure_bone *bone = &bones[figure->order[i]];
-        if (bone->up >= 0 && (bone->live || bone->flesh.count > 0))
-            bones[bone->up].live = true;
-    }
-    for (int32_t i = 0; i < figure->count; i++) {
-        sn_figure_bone *bone = &bones[figure->order[i]];
-        if (bone->up < 0)
+        sn_figure_bone *bone = &figure->bones[figure->order[i]];
+        if (bone->up < 0 || bone->wish > 0)
             continue;
-        const sn_figure_bone *up = &bones[bone->up];
-        bone->next = up->flesh.count > 0 ? bone->up : up->next;
-        if (bone->next < 0 || bone->wish > 0)
-            continue;
-        bool named = (bone->hints & ~bones[bone->next].hints & SN_HINT_LOOSE) != 0 && !(bone->hints & SN_HINT_HEAD);
-        bone->unfitted = up->unfitted || named || (bone->flesh.count > 0 && is_prop(figure, bone, &bones[bone->next]));
+        const sn_figure_bone *up = &figure->bones[bone->up];
+        bool named = (bone->hints & ~up->hints & SN_HINT_LOOSE) && !(bone->hints & SN_HINT_HEAD);
+        bone->unfitted = up->unfitted || (named && up->next >= 0);
     }
 }
 
 void sn_figure_find_flesh(sn_figure *figure)
 {
-    sn_figure_visit_vertices(figure, add_to_flesh, figure);
+    sn_rig_mesh *meshes = figure->meshes;
+    for (uint32_t m = 0; m < figure->desc.mesh_count; m++) {
+        if (meshes[m].influence_count > 0)
+            read_weights(figure, &meshes[m]);
+        if (meshes[m].influence_count > 0)
+            visit_mesh(&meshes[m], add_to_flesh, figure);
+    }
+    find_holders(figure);
     for (uint32_t m = 0; m < figure->desc.mesh_count; m++)
-        mark_skinned(figure, &figure->meshes[m]);
+        if (meshes[m].influence_count == 0 && is_prop(figure, &meshes[m]))
+            meshes[m].positions.count = 0;
+    for (uint32_t m = 0; m < figure->desc.mesh_count; m++)
+        if (meshes[m].influence_count == 0)
+            visit_mesh(&meshes[m], add_to_flesh, figure);
     fold_mesh_nodes(figure);
-    set_props_aside(figure);
+    set_loose_bones_aside(figure);
 }

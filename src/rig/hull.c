@@ -51,6 +51,16 @@ float sn_hull_misfit(const sn_hull *hull, const sn_shape *shape)
     return sum / SN_HULL_DIRECTIONS;
 }
 
+float sn_hull_clearance(const sn_hull *hull, const sn_shape *round)
+{
+    sn_vec3 axis = round->type == SN_SHAPE_CAPSULE ? sn_sub(round->b, round->a) : sn_v3(0, 0, 0);
+    float most = 0;
+    for (int i = 0; i < SN_HULL_DIRECTIONS; i++)
+        if (sn_abs(sn_dot(axis, hull->directions[i])) < 0.7f * round->radius)
+            most = sn_max(most, sn_shape_reach(round, hull->origin, hull->directions[i]) - hull->reach[i]);
+    return most;
+}
+
 // The points' bounds along `axes`: their middle from the hull's origin, and their sides.
 static void bound(const sn_hull *hull, const sn_mat3 *axes, sn_vec3 *middle, sn_vec3 *sides)
 {

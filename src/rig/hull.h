@@ -32,6 +32,9 @@ sn_shape sn_hull_box(const sn_hull *hull, float least_radius, bool may_turn);
 /// The mean square of the gap between shape and hull, m^2. Points outside the shape count more.
 float sn_hull_misfit(const sn_hull *hull, const sn_shape *shape);
 
+/// How far above the ground a sphere, or a capsule on its side, can hold the points, m.
+float sn_hull_clearance(const sn_hull *hull, const sn_shape *round);
+
 /// How far a shape reaches from `origin` along a unit direction.
 float sn_shape_reach(const sn_shape *shape, sn_vec3 origin, sn_vec3 direction);
 

@@ -124,12 +124,14 @@ static float oddness(const sn_figure *figure, const line *limb, const int32_t jo
     sn_vec3 from_middle = sn_sub(limb->points[i], is_leg ? figure->hips : figure->shoulders);
     float width = sn_abs(sn_dot(from_middle, figure->left));
     float before = limb->along[i] / mean, after = limb->along[limb->count] - limb->along[k];
-    float odd = 2 * square(mismatch(upper, lower)) + 4 * crooked + 0.2f * square(sn_max(before - 0.7f, 0)) +
+    float odd = 2 * square(mismatch(upper, lower)) + 8 * crooked + 0.2f * square(sn_max(before - 0.7f, 0)) +
                 0.3f * square(mismatch(width, (is_leg ? 0.22f : 0.6f) * mean)) +
                 0.5f * square(mismatch(after + 0.3f * mean, (is_leg ? 0.8f : 1) * mean));
     if (is_leg) // An ankle is near the ground, and a hip joint is not in the middle of the thigh.
         odd += 0.5f * square(sn_max((limb->points[k].y - figure->span.min.y) / mean - 0.4f, 0)) +
                square((limb->points[0].y - limb->points[i].y) / mean);
+    if (limb->along[i + 1] - limb->along[i] < 0.2f * upper && limb->along[i + 1] > limb->along[i] + 0.01f * upper)
+        odd += 0.15f; // A stub is the collar bone, not the start of the arm.
     for (int32_t n = 0; n < 3; n++)
         odd += doubt(figure, limb, joints[n]);
     return j == limb->named_hinge ? odd - 0.5f : odd;
@@ -173,9 +175,17 @@ static bool starts_part(const sn_figure *figure, const sn_figure_bone *bone, flo
 {
     if (bone->next < 0 && !figure->has_flesh) // A bare leaf is a ball, unless it only marks an end.
         return since >= length && !(bone->hints & SN_HINT_END);
-    if (bone->reach < 0.8f * length || (bone->next >= 0 && bone_length(bone) < 0.25f * length && since < 2 * length))
+    float own = bone_length(bone);
+    if (bone->reach < 0.8f * length)
         return false;
-    return since >= length;
+    if (own >= 2 * length)
+        return since >= 0.25f * length;
+    // A short bone leaves it to those below it if they are long, or several.
+    bool leads_in =
+        bone->next >= 0 && own < length &&
+        ((own < 0.1f * length && since < 2 * length) || bone_length(&figure->bones[bone->next]) >= 2 * length ||
+         (figure->has_flesh && figure->bones[bone->child].sibling >= 0 && since < 3 * length));
+    return since >= length && !leads_in;
 }
 
 int32_t sn_figure_divide_branch(sn_figure *figure, int32_t first, float length, sn_role role)

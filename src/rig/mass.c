@@ -3,6 +3,7 @@
 
 // Flesh is about as dense as water, but neighbouring shapes overlap. kg/m^3.
 #define DENSITY 700.0f
+#define BARE_DENSITY 1100.0f // Shapes from bones alone are slimmer, and overlap less.
 
 // No part is lighter than this share of the mean: a solver gains nothing from a weightless finger.
 #define LEAST_SHARE 0.05f
@@ -98,7 +99,8 @@ void sn_figure_weigh(const sn_figure *figure, sn_rig *rig)
     float least = LEAST_SHARE * total_mass(rig) / (float)count;
     for (uint32_t i = 0; i < count; i++)
         rig->parts[i].mass = sn_max(rig->parts[i].mass, least);
-    float mass = figure->desc.mass > 0 ? figure->desc.mass : sn_clamp(DENSITY * volume, 1e-6f, 1e12f);
+    float density = figure->has_flesh ? DENSITY : BARE_DENSITY;
+    float mass = figure->desc.mass > 0 ? figure->desc.mass : sn_clamp(density * volume, 1e-6f, 1e12f);
     float total = total_mass(rig);
     for (uint32_t i = 0; i < count; i++)
         rig->parts[i].mass = sn_max(rig->parts[i].mass / total * mass, 2e-9f);

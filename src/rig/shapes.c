@@ -6,6 +6,7 @@
 
 // As shares of the figure's size.
 #define LEAST_RADIUS 0.006f
+#define MOST_CLEARANCE 0.025f
 
 typedef struct fitting {
     const sn_figure *figure;
@@ -56,9 +57,10 @@ static sn_shape fit_to_hull(const sn_figure *figure, const sn_rig_link *link, co
     if (is_sole(figure, link->role))
         return sn_hull_box(hull, least, false);
     sn_shape capsule = sn_hull_capsule(hull, least), box = sn_hull_box(hull, least, true);
-    // Capsules cost less and slide past each other, so a box must be better by an amount that shows.
-    float margin = 0.004f * figure->size;
-    if (sn_hull_misfit(hull, &box) + margin * margin < sn_hull_misfit(hull, &capsule))
+    // Capsules cost less and slide past each other, so a box is for flesh that a capsule would hold off the ground.
+    // It comes to rest on a face, which fits, so the room in its corners counts for little.
+    if (sn_hull_clearance(hull, &capsule) > MOST_CLEARANCE * figure->size &&
+        sn_hull_misfit(hull, &box) < 8 * sn_hull_misfit(hull, &capsule))
         return box;
     if (capsule.type == SN_SHAPE_CAPSULE && (link->role == SN_ROLE_THIGH || link->role == SN_ROLE_UPPER_ARM))
         cover_joint(&capsule, sn_figure_part_end(figure, (int32_t)link->bone));
@@ -152,6 +154,19 @@ static sn_shape fit_to_bones(const sn_figure *figure, const sn_rig *rig, uint32_
     return sn_shape_capsule(sn_lerp(start, end, inset), sn_lerp(start, end, 1 - inset), radius);
 }
 
+// A coarse mesh may have one ring of vertices to a bone, and then only the bone gives it a length.
+static void add_bone(const sn_figure *figure, const sn_rig *rig, uint32_t part, sn_hull *hull)
+{
+    const sn_rig_link *link = &rig->links[part];
+    const sn_figure_bone *bone = &figure->bones[link->bone];
+    if (part > 0)
+        sn_hull_add(hull, link->rest.position);
+    if (sn_role_is_trunk(link->role))
+        sn_hull_add(hull, trunk_end(figure, rig, part));
+    else if (bone->next >= 0)
+        sn_hull_add(hull, bone->end);
+}
+
 // A figure that stands on the ground must not start inside it.
 static void keep_above(sn_shape *shape, float ground)
 {
@@ -189,12 +204,8 @@ sn_result sn_figure_fit_shapes(const sn_figure *figure, sn_rig *rig, sn_error *e
     for (uint32_t i = 0; i < rig->info.part_count; i++) {
         const sn_rig_link *link = &rig->links[i];
         sn_hull *hull = &fit.hulls[i];
-        // A coarse mesh may have one ring of vertices to a bone, and the bone itself gives that its length.
-        if (hull->count > 0 && figure->bones[link->bone].skinned && figure->bones[link->bone].next >= 0 &&
-            !sn_role_is_trunk(link->role) && i > 0) {
-            sn_hull_add(hull, link->rest.position);
-            sn_hull_add(hull, sn_figure_at(figure, figure->bones[link->bone].next));
-        }
+        if (hull->count > 0)
+            add_bone(figure, rig, i, hull);
         rig->parts[i].shape = hull->count > 0 ? fit_to_hull(figure, link, hull) : fit_to_bones(figure, rig, i);
         if (figure->has_flesh || figure->plan != SN_PLAN_OTHER)
             keep_above(&rig->parts[i].shape, figure->has_flesh ? figure->span.min.y : bare_ground(figure));

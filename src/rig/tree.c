@@ -177,12 +177,17 @@ static void look_for_landing(const sn_figure *figure, int32_t piece, int32_t top
     }
 }
 
-// Skin must go with the body. Anything else that is far from it, or large, is scenery or a control.
+// Skin must go with the body. Anything else is scenery or a control if it is far off or large, and so is
+// a bare bone unless it is named as a limb or is as long as one.
 static bool belongs(const sn_figure *figure, int32_t piece, const landing *place)
 {
     const sn_figure_bone *bone = &figure->bones[piece];
     if (bone->skinned || bone->wish > 0)
         return true;
+    if (!figure->has_flesh && !(bone->hints & (SN_HINT_ARM | SN_HINT_LEG)) &&
+        (bone->bulk < 0.25f * figure->size ||
+         bone->rest.position.y < figure->span.min.y + 0.2f * sn_figure_height(figure)))
+        return false;
     return place->gap < 0.1f * figure->size && sn_span_diagonal(&bone->flesh) < 0.6f * figure->size;
 }
 
