@@ -7,7 +7,7 @@
 #include <string.h>
 
 // One doll more than a vector has lanes, so that a second, partly empty one is solved too.
-enum { DOLLS = 9, LOOSE_BODIES = 12, BONES = 11, FRAMES = 150 };
+enum { DOLLS = 9, LOOSE_BODIES = 12, BONES = 11, FRAMES = 96 };
 
 static sn_error error;
 
@@ -84,7 +84,7 @@ static sn_body_id add_dolls(sn_world *world, bool nudge)
         desc.part_count = BONES;
         desc.transform = scattered_place(i, 1 + 0.5 * i);
         desc.scale = 1 + scatter(i) / 8;
-        desc.velocity.y = nudge && i == 0 ? -1 - FLT_EPSILON : -1;
+        desc.velocity.y = nudge && i == 0 ? -2 - 2 * FLT_EPSILON : -2;
         must(sn_ragdoll_create(world, &desc, &doll, &error));
     }
     sn_body_id hand;
@@ -144,7 +144,7 @@ static void add_props(sn_world *world)
              (sn_velocity){{FLT_MIN, 0, 0}, zero});
 }
 
-// The skeleton's bones, each sheared by `lean`.
+// The skeleton's bones, each tipped and stretched by `lean`.
 static void pose_bones(float lean, sn_mat4 pose[BONES])
 {
     for (int i = 0; i < BONES; i++) {
@@ -184,8 +184,8 @@ static void direct_character(sn_character *character, int frame, double time)
     pose_bones((float)frame / 512, pose);
     sn_transform root = {{2 - frame / 64.0, 0, 0}, {0, 0, 0, 1}};
     must(sn_character_set_pose(character, &root, pose, BONES, 0, time, &error));
-    if (frame == 40 || frame == 110)
-        must(sn_character_set_mode(character, frame == 40 ? SN_MODE_RAGDOLL : SN_MODE_ANIMATED, 0.5f, &error));
+    if (frame == 16 || frame == 72)
+        must(sn_character_set_mode(character, frame == 16 ? SN_MODE_RAGDOLL : SN_MODE_ANIMATED, 0.25f, &error));
 }
 
 static uint64_t mix(uint64_t hash, uint64_t value)
@@ -223,7 +223,7 @@ scene_result scene_run(sn_simd simd, bool nudge)
     for (int frame = 1; frame <= FRAMES; frame++) {
         // Frames are not steps, so poses are read between them.
         direct_character(character, frame, frame / 64.0);
-        if (frame == 120)
+        if (frame == 84)
             must(sn_world_apply_radial_impulse(world, (sn_point){0, 0, 0.5}, 3, 400, &error));
         must(sn_world_advance(world, 1 / 64.0, NULL, &error));
         sn_world_info info = {.size = sizeof info};
