@@ -35,7 +35,7 @@ async function otherSettings(scene) {
         for (const steps of ['2', '4', '8']) runs.push(await rival(scene, `--quality=${steps}`));
         runs.push(await bullet(scene));
     }
-    for (const quality of ['0.5', '2', '4']) runs.push(await sinew(scene, `--quality=${quality}`));
+    for (const quality of ['0.5', '2']) runs.push(await sinew(scene, `--quality=${quality}`));
     return runs;
 }
 
