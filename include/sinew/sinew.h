@@ -3,12 +3,14 @@
 #define SINEW_H
 
 #include "anim.h"
+#include "bake.h"
 #include "base.h"
 #include "body.h"
 #include "character.h"
 #include "convert.h"
 #include "joint.h"
 #include "pin.h"
+#include "property.h"
 #include "query.h"
 #include "ragdoll.h"
 #include "rig.h"

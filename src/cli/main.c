@@ -12,12 +12,15 @@ typedef struct command {
 static cli_status print_version(int argc, char **argv)
 {
     (void)argc, (void)argv;
-    printf("sinew %s (simulation version %d)\n", SN_VERSION, SN_SIMULATION_VERSION);
+    printf("sinew %s (simulation version %u, SIMD path %s)\n", sn_version(), sn_simulation_version(),
+           sn_simd_name(SN_SIMD_BEST));
     return CLI_OK;
 }
 
 static const command commands[] = {
+    {"bake", cli_bake, "Bake a ragdoll fall into a copy of a character's file."},
     {"bench", cli_bench, "Time a benchmark scene and measure its errors."},
+    {"properties", cli_properties, "List the properties that --set can change."},
     {"--version", print_version, "Print the release and the SIMD path in use."},
 };
 

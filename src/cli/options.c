@@ -99,30 +99,30 @@ static cli_status take(const cli_syntax *syntax, int code, char **argv)
                     optopt > 0 && optopt < FIRST_LONG ? letter : argv[optind - 1], argv[0]);
 }
 
-// The table ends in an entry of zeros. Free it with g_free.
-static struct option *getopt_tables(const cli_syntax *syntax, GString *letters)
+static void fill_getopt_tables(const cli_syntax *syntax, GArray *names, GString *letters)
 {
-    struct option *table = g_new0(struct option, syntax->option_count + 2);
     for (size_t i = 0; i < syntax->option_count; i++) {
         const cli_option *option = &syntax->options[i];
         bool flag = option->kind == CLI_FLAG;
-        table[i] = (struct option){option->name, flag ? no_argument : required_argument, NULL, FIRST_LONG + (int)i};
+        struct option entry = {option->name, flag ? no_argument : required_argument, NULL, FIRST_LONG + (int)i};
+        g_array_append_val(names, entry);
         if (option->letter != 0)
             g_string_append_printf(letters, "%c%s", option->letter, flag ? "" : ":");
     }
-    table[syntax->option_count] = (struct option){"help", no_argument, NULL, 'h'};
-    return table;
+    struct option help = {"help", no_argument, NULL, 'h'};
+    g_array_append_val(names, help);
 }
 
 bool cli_parse(const cli_syntax *syntax, int argc, char **argv, cli_status *status)
 {
     g_autoptr(GString) letters = g_string_new("-:h");
-    g_autofree struct option *table = getopt_tables(syntax, letters);
+    g_autoptr(GArray) names = g_array_new(TRUE, TRUE, sizeof(struct option)); // Ends in an entry of zeros.
+    fill_getopt_tables(syntax, names, letters);
     if (syntax->operand_name != NULL)
         *syntax->operand = NULL;
     *status = CLI_OK;
     while (*status == CLI_OK) {
-        int code = getopt_long(argc, argv, letters->str, table, NULL);
+        int code = getopt_long(argc, argv, letters->str, (const void *)names->data, NULL);
         if (code == -1)
             break;
         if (code == 'h') {

@@ -112,7 +112,8 @@ static sn_result parse_json(sn_gltf *gltf, GBytes *bytes, sn_error *error)
     if (size == 0)
         return GLTF_FAIL(error, "the file is empty");
     if (text[first] != '{')
-        return GLTF_FAIL(error, "it is not a glTF or GLB file, the only formats that this release reads");
+        return GLTF_FAIL(error,
+                         "it is not a glTF or GLB file, which start with { or glTF; no other format is read yet");
     json_error_t cause;
     gltf->json = json_loadb(text, size, JSON_ALLOW_NUL, &cause);
     if (gltf->json != NULL)

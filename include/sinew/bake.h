@@ -1,0 +1,71 @@
+/// A whole fall in one call: a skeleton, its skin and a clip go in, and a clip comes out.
+///
+/// The character loops its clip, goes limp with each limb's velocity, and falls on a level ground. That is at y = 0,
+/// or under the character's lowest point where that is lower. +Y is up. The skeleton, the meshes and the result are in
+/// the skeleton's own units; all else is in metres. The path of the fall does not depend on the frame rate.
+#ifndef SINEW_BAKE_H
+#define SINEW_BAKE_H
+
+#include "anim.h"
+#include "rig.h"
+
+/// A bake's frames times its skeleton's bones may be no more than this.
+#define SN_MAX_BAKE_KEYS 8388608
+
+/// Hears how much is done, 0 to 1. Returns false to stop, and the call then gives SN_ERROR_CANCELLED.
+typedef bool sn_progress(void *context, double fraction);
+
+/// For sn_property_set_text.
+typedef struct sn_setting {
+    const char *path;
+    const char *text;
+} sn_setting;
+
+/// Nothing in it is needed after sn_bake.
+typedef struct sn_bake_desc {
+    uint32_t size;
+    uint32_t mesh_count;
+    const sn_skeleton *skeleton; ///< Required.
+    const sn_rig_mesh *meshes;   ///< The skin, in the skeleton's rest pose. Default: none.
+    const sn_clip *clip;         ///< Played until the release. Default: none, which holds the rest pose.
+
+    const sn_clip *const *examples; ///< Any of the skeleton's clips, which show how its joints move. Default: none.
+    uint32_t example_count;
+
+    uint32_t setting_count;
+    const sn_setting *settings; ///< Applied in order, at the start. The character's name is "character".
+
+    double ragdoll_at; ///< When it goes limp, s, 0 to 1e6. Default: 0.
+    double seconds;    ///< The result's length, to the nearest frame, s, 0.001 to 3600. Default: 5.
+    double fps;        ///< 1 to 1000. Default: 0, for the rate of the clip's keys, else the examples', else 60.
+    sn_vec3 push;      ///< Added to every limb's velocity at the release, m/s, up to 1000 each way. Default: none.
+    sn_vec3 travel;    ///< The velocity of a clip that runs in place, likewise. Default: none.
+
+    /// The real height in the rest pose, m, 0.001 to 1000. The default, 0, takes the skeleton's units for metres; but
+    /// a height under 0.1 or over 10 is brought by a power of ten to between 0.3 and 3 m.
+    float height;
+
+    const char *name;           ///< The result's. Default: "sinew".
+    const sn_world_desc *world; ///< Lends threads, and the allocator for all memory. Default: NULL, for the defaults.
+    sn_progress *progress;      ///< Called once a frame. Default: none.
+    void *progress_context;
+} sn_bake_desc;
+
+SN_API void sn_bake_defaults(sn_bake_desc *desc, size_t size);
+
+typedef struct sn_bake_report {
+    uint32_t size;
+    uint32_t frame_count; ///< The first is at time 0.
+    double fps;
+    double ground_height;  ///< m.
+    float source_height;   ///< In the skeleton's units.
+    float metres_per_unit; ///< From `height` or the fit. A setting of the character's scale comes on top.
+    uint32_t part_count;
+    bool fitted; ///< Whether the size was so unlikely that a scale was fitted.
+} sn_bake_report;
+
+/// The result has linear keys on every frame, for each bone that has a body or that moves, and neighbouring
+/// rotations are in one hemisphere. Destroy it with sn_clip_destroy. `report` may be NULL.
+SN_API sn_result sn_bake(const sn_bake_desc *desc, sn_clip **clip, sn_bake_report *report, sn_error *error);
+
+#endif
