@@ -78,9 +78,9 @@ const sn_property sn_properties[] = {
     {ROW("angular_velocity", VECTOR, BODY, "deg/s", -1e5, 1e5, "0,0,0", body.velocity.angular, velocity,
          "About the world's axes.")},
 
-    {ROW("scale", NUMBER, WHOLE, "", 1e-3, 1e3, "1", ragdoll.scale, scale,
+    {ROW("scale", NUMBER, WHOLE, "", 0.01, 100, "1", ragdoll.scale, scale,
          "Lengths grow by this, masses by its cube and torques by its fourth power.")},
-    {ROW("height", NUMBER, SN_OWNER_CHARACTER, "m", 1e-3, 1e3, NULL, height, height,
+    {ROW("height", NUMBER, SN_OWNER_CHARACTER, "m", 0.02, 100, NULL, height, height,
          "From lowest to highest point in the rest pose. It sets the scale.")},
     {ROW("self_collision", SWITCH, WHOLE, "", 0, 1, "true", ragdoll.self_collision, self_collision,
          "Whether its parts collide with each other. Neighbours never do.")},
