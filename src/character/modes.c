@@ -99,9 +99,10 @@ static sn_result go_limp(sn_character *character, const sn_moment *now, sn_error
     sn_placed_pose held = {
         state->stamps[state->latest].root, now->scale, {character->held, rig->bone_count, sizeof(sn_mat4)}};
     sn_character_place_parts(character, &held, character->parts[0]);
+    SN_TRY(sn_ragdoll_set_motion(character->world, character->ragdoll, SN_MOTION_DYNAMIC, error));
     SN_TRY(sn_ragdoll_set_pose(character->world, character->ragdoll, character->parts[0], rig->part_count, 0,
                                character->velocities, error));
-    SN_TRY(sn_ragdoll_set_motion(character->world, character->ragdoll, SN_MOTION_DYNAMIC, error));
+
     state->mode = SN_MODE_RAGDOLL;
     state->blend_time = 0;
     return deliver_hits(character, now->time, error);

@@ -1,4 +1,4 @@
-// Gives the parts their masses, and the joints the friction that stands for a limp body's tone.
+// Gives the parts their masses, and the friction that stands for soft flesh and a limp body's tone.
 #include "rig/figure.h"
 
 // Flesh is about as dense as water, but neighbouring shapes overlap. kg/m^3.
@@ -16,6 +16,9 @@
 
 // But it never holds more than this share of the weight beyond it, or hands and tails would stick out in the air.
 #define MOST_HELD 0.4f
+
+// Flesh flattens where it lies, so a limb does not roll on like a pipe. The patch's lever, as a share of the radius.
+#define FLATTENING 0.05f
 
 static float volume_of(const sn_shape *shape)
 {
@@ -105,6 +108,11 @@ void sn_figure_weigh(const sn_figure *figure, sn_rig *rig)
     for (uint32_t i = 0; i < count; i++)
         rig->parts[i].mass = sn_max(rig->parts[i].mass / total * mass, 2e-9f);
     rig->info.mass = mass;
+    for (uint32_t i = 0; i < count; i++) {
+        sn_part_desc *part = &rig->parts[i];
+        part->surface.rolling_friction = part->surface.spinning_friction =
+            sn_min(FLATTENING * part->shape.radius, 1000);
+    }
     for (uint32_t i = 1; i < count; i++) {
         float beyond = torque_beyond(rig, i);
         float tone = TONE * sqrtf(beyond) * sqrtf(mass * GRAVITY * figure->size);

@@ -155,7 +155,7 @@ typedef struct landing {
     float gap;
 } landing;
 
-// The first term finds the bones that touch the point, and the second chooses among them.
+// The first term finds the bones that touch the point, and the second the one that it is deepest in.
 static float gap_to(const sn_figure *figure, int32_t index, sn_vec3 point)
 {
     const sn_figure_bone *bone = &figure->bones[index];
@@ -165,7 +165,8 @@ static float gap_to(const sn_figure *figure, int32_t index, sn_vec3 point)
         if (bone->next >= 0)
             sn_span_add(&span, sn_figure_at(figure, bone->next));
     }
-    return sn_span_distance(&span, point) + 0.1f * sn_distance(sn_span_middle(&span), point);
+    float depth = sn_span_diagonal(&span) / 2 - sn_distance(sn_span_middle(&span), point);
+    return sn_span_distance(&span, point) - 0.1f * depth;
 }
 
 static void look_for_landing(const sn_figure *figure, int32_t piece, int32_t top, landing *best)
