@@ -32,7 +32,7 @@ int main(void)
              sn_character_set_mode(character, SN_MODE_RAGDOLL, 0, &error) ||
              sn_character_apply_impulse(character, 1, (sn_vec3){0, 0, -60}, (sn_point){0, 1.3, 0}, &error);
 
-    for (int frame = 0; frame <= 180 && !failed; frame++) {
+    for (int frame = 1; frame <= 180 && !failed; frame++) {
         sn_mat4 pose[BONES]; // What a game would draw.
         failed = sn_world_advance(world, 1.0 / 60, NULL, &error) ||
                  sn_character_get_pose(character, NULL, pose, BONES, 0, &error);

@@ -24,7 +24,7 @@
 #endif
 
 // With fewer points under load at once, the scene has stopped being a pile.
-enum { ENOUGH_CONTACTS = 60 };
+enum { ENOUGH_CONTACTS = 40 };
 
 static sn_simd path_named(const char *name)
 {

@@ -84,7 +84,7 @@ static sn_body_id add_dolls(sn_world *world, bool nudge)
         desc.part_count = BONES;
         desc.transform = scattered_place(i, 1 + 0.5 * i);
         desc.scale = 1 + scatter(i) / 8;
-        desc.velocity.y = nudge && i == 0 ? -2 - 2 * FLT_EPSILON : -2;
+        desc.velocity.y = nudge && i == 0 ? -4 - 4 * FLT_EPSILON : -4;
         must(sn_ragdoll_create(world, &desc, &doll, &error));
     }
     sn_body_id hand;
@@ -130,7 +130,7 @@ static void add_props(sn_world *world)
     sn_body_id loose[LOOSE_BODIES];
     for (int i = 0; i < LOOSE_BODIES; i++)
         loose[i] = add_body(world, SN_MOTION_DYNAMIC, shapes[i % 3], scattered_place(i + 50, 6 + 0.25 * i),
-                            (sn_velocity){{scatter(i), -4, 1}, {3, 0, 8 * scatter(i + 3)}});
+                            (sn_velocity){{scatter(i), -6, 0.5f}, {3, 0, 8 * scatter(i + 3)}});
     add_pin(world, loose[0], loose[1]);
 
     // A ramp, and a paddle that stirs the pile.
