@@ -41,7 +41,7 @@ typedef struct sn_link_state {
     sn_vec3 limit_torque;    ///< On each limit row in the last substep, N m: where the next one starts from.
     sn_vec3 friction_torque; ///< In world space, N m.
     sn_vec3 slack;           ///< How far past each limit it was placed, rad. This eases out and gives no speed.
-    float unused;
+    float gaining;           ///< 1 if its joint slipped faster and faster in the last substep, else 0.
 } sn_link_state;
 
 /// What a contact needs of each of its bodies.

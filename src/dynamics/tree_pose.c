@@ -25,7 +25,7 @@ void sn_tree_mark_placed(const sn_world *world, sn_tree *tree)
     tree->falling = 1;
     for (uint32_t i = 0; i < tree->count; i++) {
         sn_link_state *state = &tree->states[i];
-        state->tension = 0;
+        state->tension = state->gaining = 0;
         state->limit_torque = state->friction_torque = sn_v3(0, 0, 0);
         state->slack = sn_v3(SN_UNBOUNDED, SN_UNBOUNDED, SN_UNBOUNDED);
     }

@@ -19,6 +19,14 @@ static const float SN_ANGLE_TOLERANCE = 1e-3f;  ///< or rad,
 static const float SN_TRAVEL_TOLERANCE = 0.02f; ///< plus this share of the island's travel.
 static const float SN_CHORD_TOLERANCE = 1;      ///< For the chords of turning bodies, in angle tolerances.
 static const float SN_FRICTION_TOLERANCE = 1;   ///< For friction, in length tolerances.
+static const float SN_FRICTION_EXCESS = 1.05f;  ///< A joint whose friction is over its bound by this factor
+static const float SN_EXCESS_TOLERANCE = 0.1f;  ///< is held to this share of the tolerance.
+static const float SN_LOOSE_TOLERANCE =
+    0.1f; ///< The share for contacts of loose bodies, which are cheap and easily judged.
+static const float SN_SLIP_RELIEF = 0.98f;
+static const float SN_IDLE_SHARE = 0.5f;
+static const float SN_HESITANT = 0.3f;
+static const float SN_GIVE_SHARE = 0.0f;
 static const float SN_MOST_PASSES = 8;
 static const float SN_RELEASING_PASSES = 5; ///< After these, rows only come on, so the set cannot cycle.
 static const float SN_STRAGGLERS = 0.0f; ///< Unmet rows that are let pass, for each tree of an island after its first.
@@ -48,8 +56,9 @@ static const float SN_REPAIR_DEPTH = 2e-3f;        ///< m.
 static const float SN_REPAIR_MUTUAL_DEPTH = 5e-3f; ///< m.
 static const float SN_REPAIR_PIN_GAP = 2e-4f;      ///< m.
 static const float SN_REPAIR_ANGLE = 0.02f;        ///< rad.
-static const float SN_EASE_SPEED = 0.3f;           ///< At which slack is taken up, m/s,
-static const float SN_EASE_SPIN = 1.5f;            ///< or rad/s.
+static const float SN_CHECKED_TURN = 0.1f; ///< A step that ends with a larger turn in a substep is checked, rad.
+static const float SN_EASE_SPEED = 0.3f;   ///< At which slack is taken up, m/s,
+static const float SN_EASE_SPIN = 1.5f;    ///< or rad/s.
 static const float SN_REPAIR_SPEED = 0.8f; ///< No repair moves a body faster than this plus the island's speed, m/s.
 
 /// Contacts are made this far apart, m, plus what the bodies may travel in a substep.

@@ -40,6 +40,8 @@ static bool add_member(const sn_workshop *workshop, sn_job *job, sn_tree *tree)
                         .first_body = job->bodies.count,
                         .placed = tree->placed == workshop->world->steps,
                         .start = sn_point_sub(tree->origin, job->origin)};
+    for (uint32_t k = 0; k < tree->ignored.count; k++)
+        member.picky |= tree->ignored.items[k].key >> 20 != tree->serial;
     if (!SN_PUSH(workshop->allocator, job->members, member) ||
         !SN_RESERVE(workshop->allocator, job->bodies, (size_t)job->bodies.count + tree->count))
         return false;

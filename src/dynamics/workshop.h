@@ -41,6 +41,7 @@ typedef struct sn_solver_body {
 typedef struct sn_member {
     sn_tree *tree;
     uint32_t first_body;
+    bool picky;        ///< It ignores some body of another tree.
     bool placed;       ///< By its user, since the last step.
     sn_span partners;  ///< In the job's `partners`.
     sn_vec3 start;     ///< Of its origin.
@@ -93,7 +94,7 @@ typedef struct sn_job {
     bool fresh;     ///< No contacts have been found yet in this step.
     bool supported; ///< Has had a force from an obstacle, by a contact or a pin, in this step.
     bool misplaced; ///< This substep began with an error that calls for a repair.
-    bool rough;     ///< Some substep of this step ran out of passes.
+    bool rough;     ///< Its last substep ran out of passes, or turned a body far.
     uint32_t unmet; ///< Rows that the last pass left outside the tolerance.
 
     sn_momentum momentum; ///< At the start of the step, if it is not supported.

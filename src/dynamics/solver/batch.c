@@ -149,12 +149,13 @@ SN_INLINE void begin_motion(const sn_batch *batch, wbody *body, wvec3 fall)
     body->tension = w_mul(state->tension, batch->h);
     body->friction_bound = w_mul(body->link.friction, batch->h);
     body->friction_impulse = w3_scale(state->friction_torque, batch->h);
+    body->gaining = w_gt(state->gaining, w_zero());
 }
 
 SN_INLINE void begin_at_rest(wbody *body)
 {
     body->spin = body->momentum = body->free_velocity = body->velocity = body->friction_impulse = w3_zero();
-    body->tension = body->friction_bound = w_zero();
+    body->tension = body->friction_bound = body->gaining = w_zero();
 }
 
 uint32_t sn_batch_begin(sn_batch *batch, const sn_substep *substep, uint32_t lanes)
@@ -221,7 +222,10 @@ SN_INLINE void keep_motion(const sn_batch *batch, wbody *body, wfloat running)
 SN_INLINE void keep_joint_torques(const sn_batch *batch, wbody *body, wfloat running)
 {
     wlink_state *state = &body->state;
-    wvec3 limits = {body->limits[0].impulse, body->limits[1].impulse, body->limits[2].impulse};
+    const wlimit_row *rows = body->limits;
+    wvec3 limits = {w_xor(rows[0].push.impulse, rows[0].mirrored), w_xor(rows[1].push.impulse, rows[1].mirrored),
+                    w_xor(rows[2].push.impulse, rows[2].mirrored)};
+    state->gaining = w_select(running, w_and(body->gaining, w_set(1)), state->gaining);
     state->limit_torque = w3_select(running, w3_drop_tiny(w3_scale(limits, batch->per_h)), state->limit_torque);
     state->friction_torque =
         w3_select(running, w3_drop_tiny(w3_scale(body->friction_impulse, batch->per_h)), state->friction_torque);
@@ -235,7 +239,7 @@ static void keep_tree_velocity(sn_batch *batch, const sn_substep *substep, wvec3
     batch->velocity = w3_select(running, velocity, batch->velocity);
 }
 
-void sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes)
+uint32_t sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes)
 {
     wfloat running = w_mask(lanes), time = substep->repairing ? repair_time(batch, substep) : batch->h;
     wvec3 momentum = w3_zero();
@@ -251,12 +255,15 @@ void sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes
     batch->travel = w3_select(running, w3_add_scaled(batch->travel, velocity, time), batch->travel);
     close_joints(batch);
     if (substep->repairing)
-        return;
+        return 0;
 
+    wfloat fastest = w_zero();
     keep_tree_velocity(batch, substep, velocity, running);
     for (uint32_t i = 0; i < batch->count; i++) {
         keep_motion(batch, &batch->bodies[i], running);
         if (i > 0)
             keep_joint_torques(batch, &batch->bodies[i], running);
+        fastest = w_max(fastest, w3_square(batch->bodies[i].spin));
     }
+    return w_bits(w_gt(w_mul(fastest, w_square(batch->h)), w_set(SN_CHECKED_TURN * SN_CHECKED_TURN))) & lanes;
 }

@@ -3,7 +3,7 @@
 #ifndef SN_SOLVER_BATCH_H
 #define SN_SOLVER_BATCH_H
 
-#include "dynamics/tuning.h"
+#include "dynamics/solver/one_sided.h"
 #include "dynamics/workshop.h"
 #include "math/wide_vector.h"
 
@@ -22,7 +22,7 @@ typedef struct wlink_state {
     wvec3 center;
     wfloat tension;
     wvec3 velocity, spin, limit_torque, friction_torque, slack;
-    wfloat unused;
+    wfloat gaining;
 } wlink_state;
 
 /// sn_body_load, field for field: the quadratic  v'Lv / 2 + v'Cw + w'Aw / 2 - impulse.v - angular_impulse.w  in the
@@ -54,14 +54,27 @@ typedef struct wplace {
     wfloat unused;
 } wplace;
 
-/// Keeps the joint's spin about `axis` from `low` to `high`.
+/// Keeps the joint's spin about `axis` from `low` to `high`. It holds at one end at a time, and when that is the
+/// upper, the whole row is mirrored.
 typedef struct wlimit_row {
     wvec3 axis;
-    wfloat low, high; ///< rad/s.
-    wfloat side;      ///< 1 while it holds at `low`, -1 at `high`, else 0.
-    wfloat impulse;   ///< N m s.
-    wfloat locked;    ///< A mask: it pulls as well as pushes.
+    wfloat low, high;  ///< rad/s.
+    wfloat first_rate; ///< At the start of the substep, rad/s.
+    wfloat mirrored;   ///< The sign bit.
+    wfloat locked;     ///< A mask: it pulls as well as pushes.
+    wone_sided push;
 } wlimit_row;
+
+SN_INLINE void w_limit_row_mirror(wlimit_row *row, wfloat mask)
+{
+    wfloat sign = w_and(mask, w_set(-0.0f)), low = row->low;
+    row->axis = (wvec3){w_xor(row->axis.x, sign), w_xor(row->axis.y, sign), w_xor(row->axis.z, sign)};
+    row->low = w_select(mask, w_neg(row->high), low);
+    row->high = w_select(mask, w_neg(low), row->high);
+    row->first_rate = w_xor(row->first_rate, sign);
+    row->mirrored = w_xor(row->mirrored, sign);
+    row->push.excess = w_unless(row->locked, w_positive(w_sub(w_min(row->first_rate, w_zero()), row->low)));
+}
 
 /// One body of each lane, during a substep.
 typedef struct wbody {
@@ -79,6 +92,8 @@ typedef struct wbody {
     wfloat limit_weight;
     wfloat friction_bound; ///< N m s.
     wvec3 friction_impulse;
+    wfloat first_slip; ///< The square of the joint's spin at the start.
+    wfloat gaining;    ///< A mask.
     wlimit_row limits[3];
 
     wmat3 axes; ///< Its rotation.
@@ -129,8 +144,8 @@ void sn_batch_load(sn_batch *batch, const sn_workshop *workshop);
 /// Sets up a substep, and shows the bodies to the contacts. Returns the lanes whose limits call for a repair.
 uint32_t sn_batch_begin(sn_batch *batch, const sn_substep *substep, uint32_t lanes);
 
-/// Moves the bodies through the substep that has been solved.
-void sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes);
+/// Moves the bodies through the substep that has been solved. Returns the lanes that turned far enough to err.
+uint32_t sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes);
 void sn_batch_store(const sn_batch *batch, uint32_t lanes);
 
 // limit_rows.c

@@ -149,7 +149,7 @@ static void search_self(search *s, uint32_t owner)
     }
 }
 
-static void search_body(search *s, uint32_t owner, uint32_t i, const sn_member *other)
+static void search_body(search *s, uint32_t owner, uint32_t i, const sn_member *other, bool picky)
 {
     const sn_member *member = &s->job->members.items[owner];
     const sn_tree *tree = member->tree, *other_tree = other->tree;
@@ -161,7 +161,7 @@ static void search_body(search *s, uint32_t owner, uint32_t i, const sn_member *
             uint32_t j = first + w_first_lane(hits);
             uint64_t key = sn_contact_key(other_tree->serial, i, j);
             if (sn_filters_collide(tree->colliders[i].filter, other_tree->colliders[j].filter) &&
-                !sn_tree_ignores(tree, key))
+                !(picky && sn_tree_ignores(tree, key)))
                 add(s, kind,
                     (sn_candidate){key, owner, member->first_body + i, other->first_body + j,
                                    member->placed || other->placed});
@@ -179,7 +179,7 @@ static void search_partner(search *s, uint32_t owner, const sn_member *other)
     for (uint32_t first = 0; first < member->tree->count; first += W_LANES) {
         uint32_t near = overlapping(whole, bounds_from(&s->table, member->first_body + first));
         for (near &= lanes_below(first, member->tree->count); near; near &= near - 1)
-            search_body(s, owner, first + w_first_lane(near), other);
+            search_body(s, owner, first + w_first_lane(near), other, member->picky && other->picky);
     }
 }
 

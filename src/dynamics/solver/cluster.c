@@ -157,7 +157,7 @@ static void take_substep(const cluster *c, uint32_t index)
         pass++;
 
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
-        job->rough |= job->iterating;
+        job->rough = job->running ? job->iterating : job->rough;
         if (job->running && !c->substep.repairing) {
             sn_contact_rows_end(job);
             sn_pin_rows_end(job);
@@ -165,8 +165,8 @@ static void take_substep(const cluster *c, uint32_t index)
     }
     for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
         uint32_t lanes = lanes_with(batch, offsetof(sn_job, running));
-        if (lanes)
-            sn_batch_advance(batch, &c->substep, lanes);
+        for (lanes = lanes ? sn_batch_advance(batch, &c->substep, lanes) : 0; lanes; lanes &= lanes - 1)
+            batch->lanes[w_first_lane(lanes)].job->rough = true;
     }
 }
 

@@ -35,8 +35,7 @@ typedef struct rows {
     wvec3 normal;
     wvec3 velocity; // Of a against b, at the point.
     wfloat bias;    // The row is met when velocity . normal + bias >= 0.
-    wfloat on;      // A mask.
-    wfloat impulse;
+    wone_sided push;
     wfloat weight, least_weight, most_weight, weight_per_impulse;
     wfloat common; // The sum of both bodies' speeds along the normal.
     wfloat mass, tree_mass, tolerance;
@@ -92,7 +91,7 @@ SN_INLINE void read_motion(rows *r, bool mutual)
         r->spin = w3_sub(a.spin, b.spin);
 }
 
-SN_INLINE void begin_arms(rows *r, wvec3 point, bool mutual, bool repairing)
+SN_INLINE void begin_arms(rows *r, wvec3 point, float h, bool mutual, bool repairing)
 {
     for (int side = 0; side < 2; side++) {
         wplace place;
@@ -102,7 +101,9 @@ SN_INLINE void begin_arms(rows *r, wvec3 point, bool mutual, bool repairing)
     if (!mutual) {
         wmotion obstacle;
         w_gather(&obstacle, r->bodies[1], offsetof(sn_solver_body, velocity));
-        r->arms[1] = repairing ? w3_zero() : velocity_at(&obstacle, r->arms[1]);
+        // The chord of the arc that a turning obstacle's surface follows, or it would fling what it carries.
+        wvec3 chord = w3_scale(w3_cross(obstacle.spin, w3_cross(obstacle.spin, r->arms[1])), w_set(0.5f * h));
+        r->arms[1] = repairing ? w3_zero() : w3_add(velocity_at(&obstacle, r->arms[1]), w3_reject(chord, r->normal));
     }
 }
 
@@ -112,7 +113,7 @@ SN_INLINE wfloat recovery(const sn_substep *substep, const sn_job *job, const wg
     wfloat depth = w_positive(w_neg(geometry->gap));
     wfloat by_motion = w_set(SN_RECOVERY_SHARE * job->island->speed);
     if (substep->repairing) {
-        wfloat eased = w_times(w_add_mul(by_motion, unit, w_set(SN_EASE_SPEED)), substep->workshop->dt);
+        wfloat eased = w_times(w_add_mul(by_motion, w_sqrt(unit), w_set(SN_EASE_SPEED)), substep->workshop->dt);
         return w_sub(depth, w_positive(w_sub(geometry->slack, eased)));
     }
     wfloat most = w_times(w_add_mul(by_motion, unit, w_set(SN_RECOVERY_SPEED)), job->h);
@@ -122,20 +123,22 @@ SN_INLINE wfloat recovery(const sn_substep *substep, const sn_job *job, const wg
 SN_INLINE void begin_weights(rows *r, const sn_job *job, const wtraits *a, const wtraits *b, wfloat unit, bool mutual)
 {
     wfloat closing = w_positive(w_neg(w_add(w3_dot(r->velocity, r->normal), r->bias)));
-    r->weight_per_impulse = w_inverse(w_add_mul(closing, unit, w_set(SN_CONTACT_GIVE / job->h)));
+    r->weight_per_impulse =
+        w_inverse(w_add_mul(closing, unit, w_set(SN_CONTACT_GIVE / job->h + SN_GIVE_SHARE * job->island->speed)));
     r->grip_per_impulse = w_div(w_set(job->h / SN_CONTACT_GRIP), unit);
     r->mass = mutual ? w_div(w_mul(a->mass, b->mass), w_add(a->mass, b->mass)) : a->mass;
     r->least_weight = mutual ? w_times(r->mass, SN_MUTUAL_WEIGHT) : a->weight;
-    r->most_weight = mutual ? w_times(w_min(a->tree_mass, b->tree_mass), SN_MUTUAL_WEIGHT_CAP)
-                            : w_max(a->weight, w_set(10 * job->mass));
+    r->most_weight = mutual ? w_set(SN_MUTUAL_WEIGHT_CAP * job->mass) : w_max(a->weight, w_set(10 * job->mass));
     r->tree_mass = w_min(a->tree_mass, b->tree_mass);
 }
 
 // A contact stops its bodies in one substep, and sends them apart in the next.
-SN_INLINE void begin_bounce(rows *r, wfloat restitution, wfloat due, wfloat unit)
+// `fall` is what gravity adds to the closing speed in a substep: the speed at the impact follows from the energy.
+SN_INLINE void begin_bounce(rows *r, wfloat restitution, wfloat due, wfloat fall, wfloat unit)
 {
-    wfloat speed = w_neg(w3_dot(r->velocity, r->normal));
-    r->bounce = w_and(w_gt(speed, w_times(unit, SN_BOUNCE_SPEED)), w_mul(restitution, speed));
+    wfloat speed = w_sub(w_neg(w3_dot(r->velocity, r->normal)), fall);
+    wfloat impact = w_sqrt(w_positive(w_add_mul(w_square(speed), w_add(fall, fall), w_positive(r->bias))));
+    r->bounce = w_and(w_gt(speed, w_times(unit, SN_BOUNCE_SPEED)), w_sub(w_mul(restitution, impact), w_positive(fall)));
     wfloat parting = w_gt(due, w_zero());
     r->bias = w_select(parting, w_min(r->bias, w_neg(due)), r->bias);
     r->bounce = w_unless(parting, r->bounce);
@@ -167,21 +170,27 @@ SN_INLINE void begin_rows(const sn_substep *substep, sn_job *job, int kind, uint
     r->rolling = w_mul(w_max(a.rolling_friction, b.rolling_friction), moving);
     r->spinning = w_mul(w_max(a.spinning_friction, b.spinning_friction), moving);
     r->resists_turning = w_bits(w_gt(w_max(r->rolling, r->spinning), w_zero())) != 0;
-    r->impulse = w_mul(memory.force, h);
+    r->push.impulse = w_mul(memory.force, h);
     r->friction_impulse = w3_scale(w3_reject(memory.friction, r->normal), h);
     r->torque_impulse = w3_scale(memory.torque, h);
-    begin_arms(r, geometry.point, mutual, substep->repairing);
+    begin_arms(r, geometry.point, job->h, mutual, substep->repairing);
     read_motion(r, mutual);
 
     r->bias = w_times(w_sub(w_positive(geometry.gap), recovery(substep, job, &geometry, unit)), 1 / job->h);
-    begin_bounce(r, w_max(a.restitution, b.restitution), w_mul(memory.bounce, moving), unit);
+    wfloat fall =
+        mutual ? w_zero() : w_times(w3_dot(w3_set(substep->workshop->world->settings.gravity), r->normal), -job->h);
+    begin_bounce(r, w_max(a.restitution, b.restitution), w_mul(memory.bounce, moving), fall, unit);
     begin_weights(r, job, &a, &b, unit, mutual);
-    r->on = w_or(w_gt(r->impulse, w_zero()), w_lt(w_add(w3_dot(r->velocity, r->normal), r->bias), w_zero()));
+    wfloat opening = w3_dot(r->velocity, r->normal);
+    r->push.on = w_or(w_gt(r->push.impulse, w_zero()), w_lt(w_add(opening, r->bias), w_zero()));
+    r->push.excess = w_positive(w_add(r->bias, w_min(opening, w_zero())));
     r->radius = w_times(unit, SN_PERSON_SIZE / 2);
 
     float per_unit, base;
     sn_job_tolerance(substep->workshop, job, &per_unit, &base);
-    r->tolerance = w_add_mul(w_set(base), unit, w_set(per_unit));
+    wfloat jointed = w_or(w_gt(a.tree_mass, a.mass), w_gt(b.tree_mass, b.mass));
+    r->tolerance =
+        w_mul(w_add_mul(w_set(base), unit, w_set(per_unit)), w_select(jointed, w_set(1), w_set(SN_LOOSE_TOLERANCE)));
 }
 
 bool sn_contact_rows_begin(const sn_substep *substep, sn_job *job)
@@ -196,10 +205,9 @@ bool sn_contact_rows_begin(const sn_substep *substep, sn_job *job)
     return true;
 }
 
-SN_INLINE wfloat normal_impulse(const rows *r, bool mutual)
+SN_INLINE wfloat residual_of(const rows *r)
 {
-    wfloat kept = w_times(r->impulse, 1 - (mutual ? SN_MUTUAL_LEAK : SN_OBSTACLE_LEAK));
-    return w_and(r->on, w_sub_mul(kept, r->weight, w_add(w3_dot(r->velocity, r->normal), r->bias)));
+    return w_add(w3_dot(r->velocity, r->normal), r->bias);
 }
 
 // Dry friction, as in a joint: a stiff row whose impulse is cut to `bound`. Returns the weight of its secant.
@@ -213,7 +221,7 @@ SN_INLINE wfloat resist(wvec3 stored, wvec3 rate, wfloat weight, wfloat bound, w
 
 SN_INLINE wfloat resist_sliding(const rows *r, wvec3 *impulse)
 {
-    wfloat bound = w_mul(r->friction, r->impulse);
+    wfloat bound = w_mul(r->friction, r->push.impulse);
     wfloat weight = w_min(w_mul(bound, r->grip_per_impulse), r->weight);
     return resist(r->friction_impulse, w3_reject(r->velocity, r->normal), weight, bound, impulse);
 }
@@ -222,12 +230,15 @@ SN_INLINE wfloat resist_sliding(const rows *r, wvec3 *impulse)
 static wsym3 resist_turning(const rows *r, wvec3 *impulse)
 {
     wfloat per_bound = w_mul(r->grip_per_impulse, r->radius), most = w_mul(r->weight, w_square(r->radius));
-    wfloat rolling = w_mul(r->rolling, r->impulse), spinning = w_mul(r->spinning, r->impulse);
+    wfloat rolling = w_mul(r->rolling, r->push.impulse), spinning = w_mul(r->spinning, r->push.impulse);
     wvec3 stored = w3_reject(r->torque_impulse, r->normal), roll = w3_reject(r->spin, r->normal), across, along;
     wfloat across_weight = resist(stored, roll, w_min(w_mul(rolling, per_bound), most), rolling, &across);
     wfloat along_weight = resist(w3_sub(r->torque_impulse, stored), w3_sub(r->spin, roll),
                                  w_min(w_mul(spinning, per_bound), most), spinning, &along);
     *impulse = w3_add(across, along);
+    wfloat own = w_mul(w_times(r->mass, OWN_MASS_SHARE), w_square(r->radius));
+    across_weight = w_positive(w_sub(across_weight, own));
+    along_weight = w_positive(w_sub(along_weight, own));
     return ws_add_diagonal(ws_outer(r->normal, w_sub(along_weight, across_weight)), across_weight);
 }
 
@@ -249,18 +260,21 @@ SN_INLINE void add_to_bodies(const wload *load, void *const bodies[W_LANES], uin
 
 SN_INLINE void load_rows(rows *r, bool mutual)
 {
-    uint32_t lanes = w_bits(r->on) & r->lanes;
-    r->weight = w_min(w_add_mul(r->least_weight, r->impulse, r->weight_per_impulse), r->most_weight);
+    uint32_t lanes = w_bits(r->push.on) & r->lanes;
+    r->weight = w_min(w_add_mul(r->least_weight, r->push.impulse, r->weight_per_impulse), r->most_weight);
+    w_one_sided_prepare(&r->push, r->weight, mutual ? SN_MUTUAL_LEAK : SN_OBSTACLE_LEAK);
     wfloat secant = resist_sliding(r, &r->applied_friction);
     r->grip = w_positive(w_sub(secant, w_times(r->mass, OWN_MASS_SHARE)));
     if (lanes == 0)
         return;
 
     float sides = mutual ? 2 : 1;
-    wfloat rounding = w_times(r->weight, ROUNDING), across = w_times(w_add(r->grip, rounding), sides);
-    wvec3 impulse = w3_add_scaled(r->applied_friction, r->normal, normal_impulse(r, mutual)), torque = w3_zero();
+    wfloat rounding = w_times(r->push.weight, ROUNDING), across = w_times(w_add(r->grip, rounding), sides);
+    wvec3 impulse = w3_add_scaled(r->applied_friction, r->normal, w_one_sided_impulse(&r->push, residual_of(r))),
+          torque = w3_zero();
     wsym3 turning = r->resists_turning ? resist_turning(r, &torque) : ws_diagonal(w_zero());
-    wload load = {.linear = ws_add_diagonal(ws_outer(r->normal, w_sub(w_times(r->weight, sides), across)), across)};
+    wload load = {.linear =
+                      ws_add_diagonal(ws_outer(r->normal, w_sub(w_times(r->push.weight, sides), across)), across)};
     for (int side = 0; side < (mutual ? 2 : 1); side++) {
         wvec3 arm = r->arms[side];
         load.coupling = wm_cross(arm, ws_rows(load.linear));
@@ -285,20 +299,6 @@ void sn_contact_rows_load(sn_job *job)
 
 // The functions below return a mask of the rows that are unmet.
 
-SN_INLINE wfloat update_normal(rows *r, bool mutual, wfloat releasing)
-{
-    wfloat impulse = normal_impulse(r, mutual), kept = w_drop_tiny(w_positive(impulse));
-    wfloat released = w_and(w_lt(impulse, w_zero()), releasing);
-    wfloat closing = w_neg(w_add(w3_dot(r->velocity, r->normal), r->bias));
-
-    wfloat unsettled = w_gt(w_abs(w_sub(kept, r->impulse)), w_mul(r->tolerance, r->weight));
-    wfloat dragged = w_and(released, w_gt(w_neg(impulse), w_mul(r->tolerance, r->mass)));
-    wfloat missed = w_unless(r->on, w_gt(closing, r->tolerance));
-    r->on = w_select(r->on, w_unless(released, r->on), w_gt(closing, w_zero()));
-    r->impulse = kept;
-    return w_or(w_or(unsettled, dragged), missed);
-}
-
 SN_INLINE wfloat update_friction(rows *r, wvec3 old_velocity)
 {
     wvec3 applied =
@@ -318,15 +318,15 @@ static wfloat update_turning(rows *r, wvec3 old_spin)
 SN_INLINE uint32_t update_rows(rows *r, bool mutual, wfloat releasing)
 {
     wvec3 old_velocity = r->velocity, old_spin = r->resists_turning ? r->spin : w3_zero();
-    wfloat old_common = mutual ? r->common : w_zero(), was_on = r->on;
+    wfloat old_common = mutual ? r->common : w_zero();
     read_motion(r, mutual);
-    wfloat unmet = update_normal(r, mutual, releasing);
+    wfloat unmet = w_one_sided_update(&r->push, residual_of(r), w_times(r->mass, 0.3f), r->tolerance, releasing);
     unmet = w_or(unmet, update_friction(r, old_velocity));
     if (r->resists_turning)
         unmet = w_or(unmet, update_turning(r, old_spin));
     if (mutual) {
         // Where both bodies changed speed together, the two halves of the row differ by this much.
-        wfloat mismatch = w_and(was_on, w_mul(r->weight, w_abs(w_sub(r->common, old_common))));
+        wfloat mismatch = w_mul(r->push.weight, w_abs(w_sub(r->common, old_common)));
         unmet = w_or(unmet, w_gt(mismatch, w_mul(r->tolerance, r->tree_mass)));
     }
     return w_count_lanes(w_bits(unmet) & r->lanes);
@@ -348,14 +348,14 @@ void sn_contact_rows_end(sn_job *job)
     for (int kind = 0; kind < SN_CONTACT_KINDS; kind++) {
         for (uint32_t vector = 0; vector < vector_count(job, kind); vector++) {
             const rows *r = &rows_of(job, kind)[vector];
-            wfloat loaded = w_gt(r->impulse, w_zero());
-            wmemory memory = {w_mul(r->impulse, per_h), w3_drop_tiny(w3_scale(r->friction_impulse, per_h)),
+            wfloat loaded = w_gt(r->push.impulse, w_zero());
+            wmemory memory = {w_mul(r->push.impulse, per_h), w3_drop_tiny(w3_scale(r->friction_impulse, per_h)),
                               w3_drop_tiny(w3_scale(r->torque_impulse, per_h)), w_and(loaded, r->bounce)};
             void *contacts[W_LANES];
             contact_records(job, kind, vector, contacts);
             w_scatter(&memory, contacts, offsetof(sn_contact, force), r->lanes);
             job->island->contacts += w_count_lanes(w_bits(loaded) & r->lanes);
-            job->supported |= kind == SN_CONTACT_OBSTACLE && (w_bits(w_or(loaded, r->on)) & r->lanes) != 0;
+            job->supported |= kind == SN_CONTACT_OBSTACLE && (w_bits(w_or(loaded, r->push.on)) & r->lanes) != 0;
         }
     }
 }

@@ -106,6 +106,7 @@ wfloat sn_limit_rows_begin(const sn_batch *batch, const sn_substep *substep, con
     coordinate coordinates[3];
     measure(parent, body, coordinates);
     wvec3 spin = w3_sub(body->spin, parent->spin);
+    body->first_slip = w3_square(spin);
     wfloat *slacks[3] = {&body->state.slack.x, &body->state.slack.y, &body->state.slack.z};
     const wfloat torques[3] = {body->state.limit_torque.x, body->state.limit_torque.y, body->state.limit_torque.z};
     wfloat misplaced = w_zero(), largest = w_zero();
@@ -127,15 +128,17 @@ wfloat sn_limit_rows_begin(const sn_batch *batch, const sn_substep *substep, con
         row->low = w_mul(w_min(to_low, back), batch->per_h);
         row->high = w_mul(w_max(to_high, w_neg(back)), batch->per_h);
         row->locked = w_lt(c->half_range, w_set(NO_WIDTH));
-        row->impulse = substep->repairing ? w_zero() : w_mul(torques[k], batch->h);
+        row->first_rate = w3_dot(c->axis, spin);
+        row->mirrored = w_zero();
 
         // A row starts on if it held in the last substep and the joint is still on that side, or if it looks needed.
-        wfloat rate = w3_dot(c->axis, spin), below = w_lt(c->value, w_zero());
-        row->impulse = w_and(w_or(row->locked, w_lt(w_mul(row->impulse, c->value), w_zero())), row->impulse);
-        wfloat held = w_or(row->locked, w_gt(w_abs(row->impulse), w_zero()));
-        wfloat needed = w_or(w_and(w_lt(rate, row->low), w_set(1)), w_and(w_gt(rate, row->high), w_set(-1)));
-        row->side = w_select(held, w_select(below, w_set(1), w_set(-1)), needed);
-        largest = w_max(largest, w_abs(row->impulse));
+        wfloat impulse = substep->repairing ? w_zero() : w_mul(torques[k], batch->h);
+        wfloat held = w_or(row->locked, w_lt(w_mul(impulse, c->value), w_zero()));
+        wfloat too_high = w_gt(row->first_rate, row->high);
+        row->push.on = w_or(held, w_or(too_high, w_lt(row->first_rate, row->low)));
+        w_limit_row_mirror(row, w_select(held, w_gt(c->value, w_zero()), too_high));
+        row->push.impulse = w_and(held, w_xor(impulse, row->mirrored));
+        largest = w_max(largest, w_abs(row->push.impulse));
     }
     body->limit_weight = w_max(body->link.limit_weight, w_mul(largest, w_times(batch->h, 1 / SN_LIMIT_GIVE)));
     return misplaced;

@@ -3,9 +3,6 @@
 // Each body's unknowns are the velocity v of its pivot and its spin w. Its inertia and its active rows make a
 // quadratic in their changes. A joint fixes the child's v from the parent's motion and leaves w free, so the child's
 // w is eliminated by a 3x3 factorisation and what remains is added to the parent's quadratic.
-//
-// A row with weight k, stored impulse L and residual r applies L - k r, at the end of the step. Afterwards that
-// becomes its stored impulse (an augmented Lagrangian), so a steady load is carried with no residual at all.
 #include "dynamics/solver/batch.h"
 
 // Each factorisation adds this share of its trace to its diagonal, which is more than rounding can take away.
@@ -23,8 +20,8 @@ typedef struct factor {
     wvec3 curve;   // h / 2 times the spin: see curve_of.
     wvec3 parting; // The pivot's velocity as the parent has it, less the body's own.
     wvec3 joint_spin;
-    wfloat friction_weight;
-    wvec3 friction; // Its impulse at joint_spin.
+    wfloat friction_weight, relief; // Its weight is the first, less relief times its impulse squared.
+    wvec3 friction;                 // Its impulse at joint_spin.
     factored joint;
     wmat3 by_velocity, by_spin; // The joint's change of spin is L'^-1 (free - by_velocity v - by_spin w).
     wvec3 free;
@@ -132,12 +129,6 @@ static void begin_body(sn_batch *batch, factor *factors, uint32_t i, wfloat half
     f->joint_spin = w3_sub(spin, w3_cross(parent_curve, spin));
 }
 
-SN_INLINE wfloat limit_impulse(const wbody *body, const wlimit_row *row, wfloat rate)
-{
-    wfloat target = w_select(w_gt(row->side, w_zero()), row->low, row->high);
-    return w_sub_mul(w_times(row->impulse, 1 - SN_OBSTACLE_LEAK), body->limit_weight, w_sub(rate, target));
-}
-
 // Dry friction is a stiff row whose impulse is cut to its bound. A slipping row keeps the weight of the secant, so
 // that it acts as a damper, which can stop the joint but never throw it back. Returns the share that is left.
 SN_INLINE wfloat friction_impulse(const wbody *body, wfloat weight, wvec3 spin, wvec3 *impulse)
@@ -154,18 +145,24 @@ SN_INLINE wfloat sticking_weight(const sn_batch *batch, const wbody *body)
 }
 
 // Returns the weight of the joint's rows, and writes their impulse on the child.
-SN_INLINE wsym3 load_joint(const sn_batch *batch, const wbody *body, factor *f, wvec3 *impulse)
+SN_INLINE wsym3 load_joint(const sn_batch *batch, wbody *body, factor *f, wvec3 *impulse)
 {
     wfloat sticking = sticking_weight(batch, body);
-    f->friction_weight = w_mul(sticking, friction_impulse(body, sticking, f->joint_spin, &f->friction));
-    wsym3 weight = ws_diagonal(f->friction_weight);
+    wfloat share = friction_impulse(body, sticking, f->joint_spin, &f->friction);
+    f->friction_weight = w_mul(sticking, share);
+
+    // A joint that is gaining speed will not be thrown back, so it needs no weight along its slip.
+    wfloat relief = w_div(w_times(f->friction_weight, SN_SLIP_RELIEF), w_add(w3_square(f->friction), w_set(1e-30f)));
+    f->relief = w_and(w_and(body->gaining, w_lt(share, w_set(1))), relief);
+    wsym3 weight = ws_add_diagonal(ws_outer(f->friction, w_neg(f->relief)), f->friction_weight);
     *impulse = f->friction;
     for (int k = 0; k < 3; k++) {
-        const wlimit_row *row = &body->limits[k];
-        wfloat on = w_gt(w_abs(row->side), w_zero());
-        weight = ws_add(weight, ws_outer(row->axis, w_and(on, body->limit_weight)));
-        *impulse =
-            w3_add_scaled(*impulse, row->axis, w_and(on, limit_impulse(body, row, w3_dot(row->axis, f->joint_spin))));
+        wlimit_row *row = &body->limits[k];
+        w_one_sided_prepare(&row->push, body->limit_weight, SN_OBSTACLE_LEAK);
+        row->push.stored = w_select(row->locked, w_times(row->push.impulse, 1 - SN_OBSTACLE_LEAK), row->push.stored);
+        weight = ws_add(weight, ws_outer(row->axis, row->push.weight));
+        wfloat residual = w_sub(w3_dot(row->axis, f->joint_spin), row->low);
+        *impulse = w3_add_scaled(*impulse, row->axis, w_one_sided_impulse(&row->push, residual));
     }
     return weight;
 }
@@ -236,30 +233,36 @@ static void sweep_from_leaves(const sn_batch *batch, factor *factors)
 SN_INLINE wfloat update_limit(const sn_batch *batch, const wbody *body, wlimit_row *row, wvec3 spin, wfloat iterating,
                               wfloat releasing)
 {
-    wfloat rate = w3_dot(row->axis, spin), on = w_gt(w_abs(row->side), w_zero());
-    wfloat impulse = w_and(on, limit_impulse(body, row, rate));
-    wfloat pulls = w_unless(row->locked, w_lt(w_mul(impulse, row->side), w_zero()));
-    wfloat released = w_and(pulls, releasing);
-    wfloat past = w_max(w_sub(row->low, rate), w_sub(rate, row->high));
-    wfloat needed = w_and(w_gt(past, w_zero()), w_select(w_lt(rate, row->low), w_set(1), w_set(-1)));
+    wfloat rate = w3_dot(row->axis, spin), residual = w_sub(rate, row->low);
+    wone_sided push = row->push;
+    wfloat unmet = w_one_sided_update(&push, residual, body->least_inertia, batch->angle_tolerance, releasing);
+    unmet = w_select(row->locked, w_gt(w_abs(residual), batch->angle_tolerance), unmet);
+    push.impulse = w_select(row->locked, w_one_sided_impulse(&row->push, residual), push.impulse);
 
-    wfloat kept = w_unless(pulls, impulse);
-    wfloat unsettled = w_gt(w_abs(w_sub(kept, row->impulse)), w_mul(batch->angle_tolerance, body->limit_weight));
-    wfloat dragged = w_and(released, w_gt(w_abs(impulse), w_mul(batch->angle_tolerance, body->least_inertia)));
-    wfloat missed = w_unless(on, w_gt(past, batch->angle_tolerance));
-    row->side = w_select(iterating, w_select(on, w_unless(released, row->side), needed), row->side);
-    row->impulse = w_select(iterating, kept, row->impulse);
-    return w_or(w_or(unsettled, dragged), missed);
+    wfloat other_end = w_and(iterating, w_unless(w_or(push.on, row->locked), w_gt(rate, row->high)));
+    row->push.impulse = w_select(iterating, push.impulse, row->push.impulse);
+    row->push.on = w_select(iterating, w_or(w_or(push.on, row->locked), other_end), row->push.on);
+    unmet = w_or(unmet, w_and(other_end, w_gt(w_sub(rate, row->high), batch->angle_tolerance)));
+    if (w_bits(other_end))
+        w_limit_row_mirror(row, other_end);
+    return unmet;
 }
 
 SN_INLINE wfloat update_friction(const sn_batch *batch, wbody *body, const factor *f, wvec3 joint_change,
                                  wfloat iterating)
 {
     wvec3 applied = w3_sub_scaled(f->friction, joint_change, f->friction_weight), wanted;
-    friction_impulse(body, sticking_weight(batch, body), w3_add(f->joint_spin, joint_change), &wanted);
+    applied = w3_add_scaled(applied, f->friction, w_mul(f->relief, w3_dot(f->friction, joint_change)));
+    wvec3 spin = w3_add(f->joint_spin, joint_change);
+    wfloat slips = w_lt(friction_impulse(body, sticking_weight(batch, body), spin, &wanted), w_set(1));
+    wfloat gaining = w_and(w_gt(w3_square(spin), body->first_slip), w_gt(w3_dot(wanted, applied), w_zero()));
+    body->gaining = w_select(iterating, w_and(slips, gaining), body->gaining);
     body->friction_impulse = w3_select(iterating, wanted, body->friction_impulse);
     wfloat inertia = w_add_mul(w_add(f->friction_weight, body->least_inertia), body->mass, w_square(body->arm_length));
-    return w_gt(w3_square(w3_sub(wanted, applied)), w_square(w_mul(batch->angle_tolerance, inertia)));
+    wfloat too_strong = w_gt(w3_square(applied), w_square(w_times(body->friction_bound, SN_FRICTION_EXCESS)));
+    wfloat tolerance =
+        w_mul(batch->angle_tolerance, w_select(too_strong, w_times(inertia, SN_EXCESS_TOLERANCE), inertia));
+    return w_gt(w3_square(w3_sub(wanted, applied)), w_square(tolerance));
 }
 
 // The joint's force turns both of its bodies toward its line, by as much as force times arm for each radian.
