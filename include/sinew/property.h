@@ -58,7 +58,8 @@ typedef struct sn_scope {
     sn_allocator allocator;          ///< For the time of a call.
 } sn_scope;
 
-/// Sets the property on everything that the path matches and that has it.
+/// Sets the property on everything that the path matches and that has it. A value out of range changes nothing; if
+/// one of several objects refuses it for a reason of its own, those before it keep it.
 SN_API sn_result sn_property_set(const sn_scope *scope, const char *path, const double *numbers, uint32_t count,
                                  sn_error *error);
 

@@ -17,7 +17,9 @@ async function errorsOf(file, externalResourceFunction) {
 const [source, baked] = process.argv.slice(2);
 if (source === undefined || baked === undefined) throw new Error("Name the source and the baked file.");
 
-const known = new Set(await errorsOf(source, (uri) => readFile(path.join(path.dirname(source), decodeURIComponent(uri)))));
-const added = (await errorsOf(baked, () => Promise.reject(new Error("not embedded")))).filter((error) => !known.has(error));
+const found = await errorsOf(baked, () => Promise.reject(new Error("not embedded")));
+const known =
+  found.length > 0 ? await errorsOf(source, (uri) => readFile(path.join(path.dirname(source), decodeURIComponent(uri)))) : [];
+const added = found.filter((error) => !known.includes(error));
 for (const error of added) process.stderr.write(`${error}\n`);
 process.exitCode = added.length > 0 ? 1 : 0;
