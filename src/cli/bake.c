@@ -32,7 +32,7 @@ static bool parse(bake_job *job, int argc, char **argv, cli_status *status)
 {
     sn_bake_desc *desc = &job->desc;
     const cli_option options[] = {
-        {"output", "OUT", "The .glb or .gltf file to write. Required.", CLI_TEXT, &job->output, 0, 0, 'o'},
+        {"output", "OUT", "The .glb or .gltf file to write. Required.", CLI_TEXT, &job->output, 0, 0, "o"},
         {"clip", "NAME", "The clip to play, by name or index. Default: the rest pose.", CLI_TEXT, &job->clip, 0, 0, 0},
         {"ragdoll-at", "S", "When the character goes limp. Default: 0.", CLI_NUMBER, &desc->ragdoll_at, 0, 1e6, 0},
         {"push", "X,Y,Z", "A velocity that it gains at that moment.", CLI_VECTOR, &desc->push, -1000, 1000, 0},
@@ -54,8 +54,13 @@ static bool parse(bake_job *job, int argc, char **argv, cli_status *status)
         {.name = "muscle", .kind = CLI_PLANNED},
         {.name = "get-up-at", .kind = CLI_PLANNED},
     };
-    const cli_syntax syntax = {"bake INPUT -o OUT [OPTION]...", summary, footer,     options,
-                               G_N_ELEMENTS(options),           "INPUT", &job->input};
+    const cli_syntax syntax = {.usage = "bake INPUT -o OUT [OPTION]...",
+                               .summary = summary,
+                               .footer = footer,
+                               .options = options,
+                               .option_count = G_N_ELEMENTS(options),
+                               .operand_name = "INPUT",
+                               .operand = &job->input};
     return cli_parse(&syntax, argc, argv, status);
 }
 
@@ -74,7 +79,7 @@ static cli_status check_output(bake_job *job)
 }
 
 // A bone's name may hold an equals sign, and no value does.
-static cli_status split_assignments(const GPtrArray *assignments, sn_setting *settings)
+static cli_status split_assignments(const GPtrArray *assignments, GArray *settings)
 {
     for (guint i = 0; i < assignments->len; i++) {
         char *text = assignments->pdata[i], *equals = strrchr(text, '=');
@@ -82,7 +87,8 @@ static cli_status split_assignments(const GPtrArray *assignments, sn_setting *se
             return CLI_FAIL(CLI_BAD_INPUT, "--set is \"%s\"; it must be PATH=VALUE, such as character.friction=0.9",
                             text);
         *equals = '\0';
-        settings[i] = (sn_setting){g_strstrip(text), equals + 1};
+        sn_setting setting = {g_strstrip(text), equals + 1};
+        g_array_append_val(settings, setting);
     }
     return CLI_OK;
 }
@@ -218,10 +224,10 @@ cli_status cli_bake(int argc, char **argv)
     cli_status status = CLI_OK;
     if (!parse(&job, argc, argv, &status))
         return status;
-    g_autofree sn_setting *settings = g_new(sn_setting, assignments->len);
-    job.desc.settings = settings;
-    job.desc.setting_count = assignments->len;
+    g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(sn_setting));
     status = split_assignments(assignments, settings);
+    job.desc.settings = (const void *)settings->data;
+    job.desc.setting_count = settings->len;
     if (status == CLI_OK)
         status = check_output(&job);
     return status == CLI_OK ? bake_file(&job) : status;

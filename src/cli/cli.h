@@ -39,7 +39,7 @@ typedef struct cli_option {
     cli_kind kind;
     void *value; ///< Left as it is unless the option is given.
     double min, max;
-    char letter; ///< The short form, or 0.
+    const char *letter; ///< The short form, or NULL.
 } cli_option;
 
 typedef struct cli_syntax {

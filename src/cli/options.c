@@ -10,7 +10,7 @@ enum { OPERAND = 1, FIRST_LONG = 256, HELP_COLUMN = 26 };
 
 static void print_option(const cli_option *option)
 {
-    int width = option->letter != 0 ? printf("  -%c, ", option->letter) : printf("      ");
+    int width = option->letter != NULL ? printf("  -%s, ", option->letter) : printf("      ");
     width += printf("--%s %s", option->name, option->value_name != NULL ? option->value_name : "");
     g_auto(GStrv) lines = g_strsplit(option->help, "\n", -1);
     for (char **line = lines; *line != NULL; line++, width = 0)
@@ -23,7 +23,7 @@ static void print_help(const cli_syntax *syntax)
     for (size_t i = 0; i < syntax->option_count; i++)
         if (syntax->options[i].kind != CLI_PLANNED)
             print_option(&syntax->options[i]);
-    print_option(&(cli_option){.name = "help", .letter = 'h', .help = "Print this help."});
+    print_option(&(cli_option){.name = "help", .letter = "h", .help = "Print this help."});
     if (syntax->footer != NULL)
         printf("\n%s\n", syntax->footer);
 }
@@ -91,9 +91,11 @@ static cli_status take(const cli_syntax *syntax, int code, char **argv)
         return store_operand(syntax, optarg);
     if (code == ':')
         return CLI_FAIL(CLI_BAD_INPUT, "%s needs a value", argv[optind - 1]);
-    for (size_t i = 0; i < syntax->option_count; i++)
-        if (code == FIRST_LONG + (int)i || code == syntax->options[i].letter)
-            return store(&syntax->options[i], optarg);
+    for (size_t i = 0; i < syntax->option_count; i++) {
+        const cli_option *option = &syntax->options[i];
+        if (code == FIRST_LONG + (int)i || (option->letter != NULL && code == option->letter[0]))
+            return store(option, optarg);
+    }
     char letter[] = {'-', (char)optopt, '\0'};
     return CLI_FAIL(CLI_BAD_INPUT, "unknown option %s; see sinew %s --help",
                     optopt > 0 && optopt < FIRST_LONG ? letter : argv[optind - 1], argv[0]);
@@ -106,8 +108,8 @@ static void fill_getopt_tables(const cli_syntax *syntax, GArray *names, GString 
         bool flag = option->kind == CLI_FLAG;
         struct option entry = {option->name, flag ? no_argument : required_argument, NULL, FIRST_LONG + (int)i};
         g_array_append_val(names, entry);
-        if (option->letter != 0)
-            g_string_append_printf(letters, "%c%s", option->letter, flag ? "" : ":");
+        if (option->letter != NULL)
+            g_string_append_printf(letters, "%s%s", option->letter, flag ? "" : ":");
     }
     struct option help = {"help", no_argument, NULL, 'h'};
     g_array_append_val(names, help);
