@@ -41,7 +41,7 @@ static void draw_mesh(const sn_model *model, const sn_model_mesh *mesh, const sn
 
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         triangle t = {.colour = v3(mesh->color[0], mesh->color[1], mesh->color[2])};
-        if (glms_vec3_min(t.colour) > 0.9f) // White stands for a texture, and would vanish against the backdrop.
+        if (glms_vec3_min(t.colour) > 0.9f) // White stands for a texture, and would show no shading.
             t.colour = v3(0.8f, 0.5f, 0.3f);
         for (size_t k = 0; k < 3; k++) {
             t.positions[k] = positions[mesh->triangles[3 * i + k]];

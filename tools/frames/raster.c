@@ -2,7 +2,7 @@
 // which gives anti-aliasing, soft shadows and contact shade from nothing but depth buffers.
 #include "frames/raster.h"
 
-static const vec3s backdrop = {{0.8f, 0.83f, 0.87f}};
+static const vec3s backdrop = {{0.2f, 0.27f, 0.37f}};
 
 // The nearest triangle at each pixel. Nearness grows toward the viewer and is linear across the image.
 typedef struct depth_buffer {
@@ -139,7 +139,7 @@ static vec3s shade_ground(const pass *p, vec3s point, vec3s ray)
 {
     float square = p->shot->square;
     bool dark = fmodf(floorf(point.x / square) + floorf(point.z / square), 2) != 0;
-    vec3s lit = shade(p, point, v3(0, 1, 0), ray, dark ? v3(0.47f, 0.52f, 0.59f) : v3(0.55f, 0.6f, 0.67f), 0);
+    vec3s lit = shade(p, point, v3(0, 1, 0), ray, dark ? v3(0.2f, 0.26f, 0.35f) : v3(0.24f, 0.305f, 0.4f), 0);
     vec3s nearest = glms_vec3_minv(glms_vec3_maxv(point, p->low), p->high);
     return glms_vec3_lerp(lit, backdrop, glm_smoothstep(2 * square, 14 * square, glms_vec3_distance(point, nearest)));
 }

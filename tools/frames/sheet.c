@@ -109,7 +109,7 @@ static void label(picture tile, double time)
             char c = text[x / DOT / 4];
             unsigned row = (g_ascii_isdigit(c) ? digits[c - '0'] : POINT) >> 3 * (4 - y / DOT) & 7;
             if (row << 1 >> (3 - x / DOT % 4) & 1)
-                memset(tile.pixels + (size_t)(INSET + y) * tile.stride + 3 * (size_t)(INSET + x), 60, 3);
+                memset(tile.pixels + (size_t)(INSET + y) * tile.stride + 3 * (size_t)(INSET + x), 255, 3);
         }
 }
 
