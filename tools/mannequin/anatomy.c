@@ -182,7 +182,9 @@ float waist_core(vec3s p)
 
 float neck_core(vec3s p)
 {
-    return rod(p, v3(0, 1.485f, -0.026f), v3(0, 1.64f, 0.002f), 0.055f, 0.047f);
+    // The waist also keeps rings of vertices along the neck, which a straight rod would lose and needs to bend.
+    float waist = 0.011f * bump(p, v3(0, 1.57f, 0), v3(1, 0.05f, 1));
+    return rod(p, v3(0, 1.495f, -0.024f), v3(0, 1.64f, 0.002f), 0.058f, 0.056f) + waist;
 }
 
 float shoulder_core(vec3s p)

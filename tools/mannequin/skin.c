@@ -29,8 +29,8 @@ static void paint_trunk(vec3s p, float *weights)
 
 static void paint_neck(vec3s p, float *weights)
 {
-    bend(weights, p, NECK, v3(0, 1, 0.45f), 0.03f);
-    bend(weights, p, HEAD, v3(0, 1, 0.4f), 0.04f);
+    bend(weights, p, NECK, v3(0, 1, 0.45f), 0.04f);
+    bend(weights, p, HEAD, v3(0, 1, 0.4f), 0.05f);
 }
 
 static void paint_hand(vec3s p, float *weights)
@@ -67,7 +67,7 @@ static const part parts[] = {
     {SHELL, SHIN, NULL, {shin_shell, {{0.02f, 0.07f, -0.09f}}, {{0.16f, 0.52f, 0.07f}}, 0.005f, 900}},
     {SHELL, FOOT, paint_foot, {foot_shell, {{0.02f, -0.01f, -0.08f}}, {{0.16f, 0.11f, 0.23f}}, 0.004f, 900}},
     {CORE, HIPS, paint_trunk, {waist_core, {{-0.18f, 0.98f, -0.13f}}, {{0.18f, 1.26f, 0.13f}}, 0.008f, 1200}},
-    {CORE, UPPER_CHEST, paint_neck, {neck_core, {{-0.07f, 1.42f, -0.1f}}, {{0.07f, 1.7f, 0.07f}}, 0.006f, 600}},
+    {CORE, UPPER_CHEST, paint_neck, {neck_core, {{-0.07f, 1.42f, -0.1f}}, {{0.07f, 1.71f, 0.07f}}, 0.005f, 1200}},
     {CORE, UPPER_ARM, NULL, {shoulder_core, {{0.12f, 1.37f, -0.08f}}, {{0.25f, 1.5f, 0.05f}}, 0.006f, 400}},
     {CORE, FOREARM, NULL, {elbow_core, {{0.43f, 1.39f, -0.06f}}, {{0.53f, 1.48f, 0.03f}}, 0.005f, 300}},
     {CORE, HAND, NULL, {wrist_core, {{0.7f, 1.4f, -0.05f}}, {{0.78f, 1.47f, 0.02f}}, 0.004f, 200}},
