@@ -8,6 +8,7 @@
 #include "body.h"
 #include "character.h"
 #include "convert.h"
+#include "draw.h"
 #include "joint.h"
 #include "pin.h"
 #include "property.h"

@@ -91,6 +91,12 @@ static inline uint64_t sn_contact_key(uint64_t other_serial, uint32_t part, uint
     return other_serial << 20 | (uint64_t)part << 10 | other_part;
 }
 
+/// The first of a key's two parts: the owner's.
+static inline uint32_t sn_contact_part(uint64_t key)
+{
+    return key >> 10 & 1023;
+}
+
 /// A part as its user gave it.
 typedef struct sn_part {
     sn_part_desc desc; ///< Owns its name.
@@ -142,6 +148,7 @@ typedef struct sn_tree {
     SN_ARRAY(sn_rest_overlap) rest_overlaps;
     SN_ARRAY(sn_ignored_pair) ignored;
     sn_contact_list contacts[SN_CONTACT_KINDS]; ///< Sorted by key. Of two dynamic trees, the older owns a contact.
+    sn_point contact_origin;                    ///< That their points are measured from.
 
     sn_link_pose *previous; ///< Where it was at `previous_time`, to read poses between two steps.
     sn_point previous_origin;

@@ -210,6 +210,7 @@ static void keep_contacts(const sn_job *job)
             sn_contact_list *kept = &job->members.items[m].tree->contacts[kind];
             run = next_run(&job->contacts[kind], run, m);
             kept->count = run.count;
+            job->members.items[m].tree->contact_origin = job->origin;
             if (run.count > 0)
                 memcpy(kept->items, job->contacts[kind].items + run.first, run.count * sizeof *kept->items);
         }
