@@ -29,6 +29,10 @@ typedef struct sn_character_desc {
     float height;           ///< m. Above 0, it sets the scale in place of `scale`. Default: 0.
     bool self_collision;    ///< Default: true.
     void *user_data;        ///< Also its ragdoll's.
+
+    /// A character's ragdoll that a snapshot brought back without it. The new character goes on as that one was, and
+    /// takes only its rig, name and user data from this desc. Default: null, for a new ragdoll.
+    sn_ragdoll_id ragdoll;
 } sn_character_desc;
 
 SN_API void sn_character_defaults(sn_character_desc *desc, size_t size);

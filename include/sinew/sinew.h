@@ -16,6 +16,7 @@
 #include "ragdoll.h"
 #include "rig.h"
 #include "shape.h"
+#include "snapshot.h"
 #include "world.h"
 
 #endif

@@ -75,7 +75,8 @@ typedef struct sn_world_info {
 
 SN_API sn_result sn_world_get_info(const sn_world *world, sn_world_info *info, sn_error *error);
 
-/// A hash of the clock and of every body's pose and velocity, for peers to compare.
+/// A hash of all that the world's future depends on, for peers to compare. It is the same on every platform, within
+/// one simulation version. Names and user data are left out.
 SN_API sn_result sn_world_hash(const sn_world *world, uint64_t *hash, sn_error *error);
 
 #endif

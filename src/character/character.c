@@ -38,12 +38,23 @@ static bool allocate_arrays(sn_character *character)
     return ok;
 }
 
+static sn_result take_up(sn_character *character, sn_ragdoll_id ragdoll, sn_error *error)
+{
+    character->ragdoll = ragdoll;
+    sn_result result = sn_world_reattach(character->world, sn_character_attachment(character), error);
+    if (result != SN_OK)
+        character->ragdoll = (sn_ragdoll_id){0, 0}; // It must outlive this character.
+    return result;
+}
+
 static sn_result fill(sn_character *character, const sn_character_desc *desc, sn_error *error)
 {
     const sn_rig *rig = desc->rig;
     character->name = sn_copy_text(&rig->allocator, desc->name);
     if (character->name == NULL || !allocate_arrays(character))
         return SN_FAIL_MEMORY(error);
+    if (desc->ragdoll.slot != 0 || desc->ragdoll.generation != 0)
+        return take_up(character, desc->ragdoll, error);
     character->state.stamps[0].root = desc->transform;
     for (uint32_t i = 0; i < rig->info.bone_count; i++)
         character->poses[0][i] = rig->bones[i].rest;
@@ -58,7 +69,9 @@ static sn_result fill(sn_character *character, const sn_character_desc *desc, sn
     ragdoll.motion = SN_MOTION_KINEMATIC;
     ragdoll.self_collision = desc->self_collision;
     ragdoll.user_data = desc->user_data;
-    return sn_ragdoll_create(character->world, &ragdoll, &character->ragdoll, error);
+    SN_TRY(sn_ragdoll_create(character->world, &ragdoll, &character->ragdoll, error));
+    sn_world_attach(character->world, sn_character_attachment(character));
+    return SN_OK;
 }
 
 static sn_result create(sn_world *world, const sn_character_desc *given, sn_character **character, sn_error *error)
@@ -91,6 +104,7 @@ void sn_character_destroy(sn_character *character)
 {
     if (character == NULL)
         return;
+    sn_world_detach(character->world, &character->attachment);
     (void)sn_ragdoll_destroy(character->world, character->ragdoll, NULL); // The host may have done so.
     const sn_allocator *allocator = &character->rig->allocator;
     void *blocks[] = {character->name,         character->poses[0],

@@ -3,6 +3,7 @@
 #define SN_CHARACTER_CHARACTER_H
 
 #include "character/blend.h"
+#include "dynamics/attachment.h"
 
 #include <sinew/character.h>
 
@@ -19,7 +20,7 @@ typedef struct sn_blend_start {
     sn_quat heading;  ///< The animation's latest rotation, with the sign that keeps the blend going one way round.
 } sn_blend_start;
 
-/// All that changes, apart from the arrays. Like them it holds no pointers.
+/// All that changes, apart from the arrays. Like them it holds no pointers, and saving.c lists it for snapshots.
 typedef struct sn_character_state {
     sn_character_mode mode;
     uint32_t pose_count; ///< How many of the host's last two poses are known.
@@ -38,6 +39,7 @@ struct sn_character {
     sn_ragdoll_id ragdoll;
     char *name;
     void *user_data;
+    sn_attachment attachment;
 
     sn_character_state state;
     sn_mat4 *poses[2];            ///< The host's.
@@ -58,6 +60,9 @@ typedef struct sn_moment {
     double time;
     float scale;
 } sn_moment;
+
+/// Fills in what ties the character to the snapshots of its world, and returns it.
+sn_attachment *sn_character_attachment(sn_character *character);
 
 /// Fails if the ragdoll is gone.
 sn_result sn_character_moment(const sn_character *character, sn_moment *now, sn_error *error);

@@ -101,6 +101,7 @@ void sn_world_wake(sn_world *world, sn_tree *tree)
     world->sleepers -= tree->asleep;
     tree->asleep = false;
     tree->still_time = 0;
+    tree->rest_revision = 0;
 }
 
 void sn_world_disturb(sn_world *world, sn_tree *tree)

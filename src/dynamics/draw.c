@@ -129,8 +129,8 @@ static void draw_joint(pen p, const sn_link *link, sn_quat parent_rotation, floa
     sn_quat swing = sn_quat_between(AXES[0], sn_unrotate(base, sn_rotate(child, AXES[0])));
     sn_vec3 limb = sn_unrotate(link->frame, sn_neg(link->anchor));
     bool is_hinge = link->half_range.y + link->half_range.z == 0 && sn_abs(limb.x) < 0.9f * sn_length(limb);
-    sn_vec3 hand = is_hinge ? sn_scale(sn_normalize_or(sn_v3(0, limb.y, limb.z), AXES[1]), size)
-                            : sn_scale(AXES[1], 0.5f * size);
+    sn_vec3 hand =
+        is_hinge ? sn_scale(sn_normalize_or(sn_v3(0, limb.y, limb.z), AXES[1]), size) : sn_scale(AXES[1], 0.5f * size);
 
     p.frame = (sn_transform){sn_transform_point(&p.frame, link->anchor), child};
     p.kind = SN_LINE_SWING;

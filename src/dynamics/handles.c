@@ -19,6 +19,7 @@ uint32_t sn_handles_add(sn_handles *handles, void *object, uint32_t index, uint3
     handle->object = object;
     handle->index = index;
     handles->live++;
+    handles->revision = 0;
     *generation = handle->generation;
     return slot;
 }
@@ -30,6 +31,7 @@ void sn_handles_remove(sn_handles *handles, uint32_t slot)
     *handle = (sn_handle){.index = handles->first_free, .generation = next_generation};
     handles->first_free = slot + 1;
     handles->live--;
+    handles->revision = 0;
 }
 
 const sn_handle *sn_handles_find(const sn_handles *handles, uint32_t slot, uint32_t generation)

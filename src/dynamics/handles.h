@@ -15,6 +15,7 @@ typedef struct sn_handles {
     SN_ARRAY(sn_handle) slots;
     uint32_t first_free; ///< Plus 1; 0 for none.
     uint32_t live;
+    uint64_t revision; ///< 0 after any change: see sn_revise.
 } sn_handles;
 
 /// Makes sure that the next `count` calls of sn_handles_add succeed. False if the allocator refuses.

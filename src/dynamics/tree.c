@@ -50,6 +50,7 @@ void sn_tree_release(const sn_allocator *allocator, sn_tree *tree)
         sn_release(allocator, tree->contacts[kind].items);
     sn_release(allocator, tree->rest_overlaps.items);
     sn_release(allocator, tree->ignored.items);
+    sn_release(allocator, tree->attached.items);
     sn_release(allocator, tree->name);
     sn_release(allocator, tree);
 }
@@ -156,6 +157,7 @@ static void derive_weights(sn_tree *tree, uint32_t i, float carried)
 
 void sn_tree_derive(sn_tree *tree)
 {
+    tree->revision = 0;
     float heaviest = 0;
     for (uint32_t i = 0; i < tree->count; i++)
         heaviest = sn_max(heaviest, tree->parts[i].desc.mass);
@@ -211,6 +213,7 @@ void sn_tree_derive_self_pair(sn_tree *tree, uint32_t i, uint32_t j)
 {
     uint8_t *byte = &tree->self_pairs[i * sn_tree_row_bytes(tree) + j / 8];
     uint32_t bit = 1u << j % 8;
+    tree->revision = 0;
     *byte = (uint8_t)(parts_collide(tree, i, j) ? *byte | bit : *byte & ~bit);
 }
 

@@ -124,6 +124,7 @@ sn_result sn_world_add_tree(sn_world *world, const sn_ragdoll_desc *desc, sn_vec
 
 void sn_tree_unignore(sn_tree *tree, uint64_t key)
 {
+    tree->rest_revision = 0;
     for (uint32_t k = 0; k < tree->ignored.count; k++)
         if (tree->ignored.items[k].key == key)
             tree->ignored.items[k] = tree->ignored.items[--tree->ignored.count];

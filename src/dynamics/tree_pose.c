@@ -33,6 +33,7 @@ void sn_tree_mark_placed(const sn_world *world, sn_tree *tree)
 
 void sn_tree_take_anchors(sn_tree *tree)
 {
+    tree->revision = 0;
     for (uint32_t i = 1; i < tree->count; i++) {
         sn_link *link = &tree->links[i];
         const sn_link_pose *pose = &tree->states[i].pose, *parent = &tree->states[tree->parents[i]].pose;

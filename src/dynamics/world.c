@@ -2,8 +2,6 @@
 #include "base/float_mode.h"
 #include "dynamics/workshop.h"
 
-#include <string.h>
-
 const sn_surface SN_DEFAULT_SURFACE = {.friction = 0.6f};
 const sn_filter SN_DEFAULT_FILTER = {.layers = 1, .mask = UINT32_MAX};
 
@@ -181,31 +179,4 @@ sn_result sn_world_get_info(const sn_world *world, sn_world_info *info, sn_error
     own.body_count = world->body_ids.live;
     own.ragdoll_count = world->ragdoll_ids.live;
     return sn_struct_write("info", info, &own, sizeof own, SN_SIZE_THROUGH(sn_world_info, body_passes), error);
-}
-
-// Mixes in whole 32-bit words. Every target of ours is little-endian.
-static uint64_t mix(uint64_t hash, const void *data, size_t bytes)
-{
-    for (size_t at = 0; at < bytes; at += sizeof(uint32_t)) {
-        uint32_t word;
-        memcpy(&word, (const char *)data + at, sizeof word);
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
-        hash ^= hash >> 32;
-    }
-    return hash;
-}
-
-sn_result sn_world_hash(const sn_world *world, uint64_t *hash, sn_error *error)
-{
-    SN_REQUIRE(world, error);
-    SN_REQUIRE(hash, error);
-    uint64_t sum = mix(world->trees.count, &world->time, sizeof world->time);
-    for (uint32_t k = 0; k < world->trees.count; k++) {
-        const sn_tree *tree = world->trees.items[k];
-        sum = mix(sum, &tree->origin, sizeof tree->origin);
-        for (uint32_t i = 0; i < tree->count; i++)
-            sum = mix(sum, &tree->states[i], SN_SIZE_THROUGH(sn_link_state, spin));
-    }
-    *hash = sum;
-    return SN_OK;
 }

@@ -55,6 +55,9 @@ struct sn_world {
     sn_plan plan;
     struct sn_workshop *workshops; ///< One for each worker.
     sn_world_info last_step;       ///< Only its counts of work.
+
+    uint64_t revisions; ///< The last that was given out. A restore leaves it alone.
+    struct sn_attachment *attachments;
 };
 
 // world.c

@@ -166,7 +166,7 @@ static void contacts_are_where_stacked_balls_touch(void **state)
 
 static void a_pin_is_drawn_at_its_point(void **state)
 {
-    add_pin(*state, add_body(*state, ball_desc(at(1, 3, 0), 0.1f)), (sn_body_id){0, 0}, at(0, 3, 0));
+    pin_to_world(*state, add_body(*state, ball_desc(at(1, 3, 0), 0.1f)), at(0, 3, 0));
     run_frames(*state, 20);
     const drawing *picture = draw(*state, SN_DRAW_PINS, SN_LINE_PIN);
     assert_int_equal(picture->count, 7);

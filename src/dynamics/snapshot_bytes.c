@@ -1,0 +1,197 @@
+// A stored world: a header, tagged sections and a checksum. The state hash is taken over the same sections.
+#include "base/float_mode.h"
+#include "dynamics/snapshot.h"
+
+#include <sinew/snapshot.h>
+
+#include <string.h>
+
+enum { FORMAT_VERSION = 1, HEADER_BYTES = 20, CHECKSUM_BYTES = 8 };
+
+static const char MAGIC[8] = {'S', 'i', 'n', 'e', 'w', 'W', 'l', 'd'};
+
+static const struct section {
+    uint32_t tag;
+    const char *name;
+    void (*code)(sn_codec *codec, sn_world *world);
+} SECTIONS[] = {{SN_TAG('W', 'R', 'L', 'D'), "settings", sn_code_clocks},
+                {SN_TAG('I', 'D', 'E', 'N'), "ids", sn_code_ids},
+                {SN_TAG('B', 'O', 'D', 'Y'), "bodies", sn_code_trees},
+                {SN_TAG('I', 'G', 'N', 'R'), "ignored pairs", sn_code_ignored_pairs},
+                {SN_TAG('P', 'I', 'N', 'S'), "pins", sn_code_pins},
+                {SN_TAG('L', 'A', 'Y', 'R'), "layers", sn_code_attachments},
+                {SN_TAG('S', 'O', 'L', 'V'), "caches", sn_code_caches}};
+
+enum { SECTION_COUNT = sizeof SECTIONS / sizeof *SECTIONS };
+
+// Only reading changes the world that a section is given.
+static void put_sections(sn_codec *codec, const sn_world *world)
+{
+    for (int k = 0; k < SECTION_COUNT; k++) {
+        sn_code_u32(codec, SECTIONS[k].tag, UINT32_MAX, "");
+        size_t begun = sn_codec_begin_block(codec);
+        SECTIONS[k].code(codec, (sn_world *)world);
+        sn_codec_end_block(codec, begun);
+    }
+}
+
+sn_result sn_world_hash(const sn_world *world, uint64_t *hash, sn_error *error)
+{
+    SN_REQUIRE(world, error);
+    SN_REQUIRE(hash, error);
+    sn_codec codec = {.mode = SN_CODEC_HASH};
+    put_sections(&codec, world);
+    *hash = sn_codec_hash(&codec);
+    return SN_OK;
+}
+
+static uint64_t checksum_of(const void *bytes, size_t size)
+{
+    sn_codec codec = {.mode = SN_CODEC_HASH};
+    sn_code_bytes(&codec, (void *)bytes, size - CHECKSUM_BYTES);
+    return sn_codec_hash(&codec);
+}
+
+sn_result sn_world_write(const sn_world *world, void *bytes, size_t capacity, size_t *size, sn_error *error)
+{
+    SN_REQUIRE(world, error);
+    SN_REQUIRE(size, error);
+    sn_codec codec = {.mode = SN_CODEC_MEASURE};
+    put_sections(&codec, world);
+    *size = HEADER_BYTES + codec.at + CHECKSUM_BYTES;
+    if (bytes == NULL)
+        return SN_OK;
+    if (capacity < *size)
+        return SN_FAIL(error, SN_ERROR_ARGUMENT, "capacity is %zu bytes; it must be at least %zu", capacity, *size);
+
+    codec = (sn_codec){.mode = SN_CODEC_WRITE, .out = bytes};
+    sn_code_bytes(&codec, (void *)MAGIC, sizeof MAGIC);
+    sn_code_u32(&codec, FORMAT_VERSION, UINT32_MAX, "");
+    sn_code_u64(&codec, *size, UINT64_MAX, "");
+    put_sections(&codec, world);
+    sn_code_u64(&codec, checksum_of(bytes, *size), UINT64_MAX, "");
+    return SN_OK;
+}
+
+static sn_result check_container(const unsigned char *bytes, size_t size, sn_error *error)
+{
+    if (size < HEADER_BYTES + CHECKSUM_BYTES || memcmp(bytes, MAGIC, sizeof MAGIC) != 0)
+        return SN_FAIL(error, SN_ERROR_FORMAT, "the bytes do not start as a stored world does");
+    sn_codec codec = {.mode = SN_CODEC_READ, .in = bytes, .at = sizeof MAGIC, .end = size};
+    uint32_t version = sn_code_u32(&codec, 0, UINT32_MAX, "");
+    uint64_t stated = sn_code_u64(&codec, 0, UINT64_MAX, "");
+    if (version != FORMAT_VERSION)
+        return SN_FAIL(error, SN_ERROR_FORMAT, "the stored world is of format %lu; this release reads format %d",
+                       (unsigned long)version, FORMAT_VERSION);
+    if (stated != size)
+        return SN_FAIL(error, SN_ERROR_FORMAT, "the stored world has %zu bytes, but was written with %llu", size,
+                       (unsigned long long)stated);
+    codec.at = size - CHECKSUM_BYTES;
+    if (sn_code_u64(&codec, 0, UINT64_MAX, "") != checksum_of(bytes, size))
+        return SN_FAIL(error, SN_ERROR_FORMAT, "the stored world is damaged: its checksum is wrong");
+    return SN_OK;
+}
+
+// A section with an unknown tag is from a later release, and is passed over.
+static sn_result find_sections(sn_codec codec, sn_codec found[SECTION_COUNT])
+{
+    while (codec.at < codec.end && sn_codec_ok(&codec)) {
+        uint32_t tag = sn_code_u32(&codec, 0, UINT32_MAX, "");
+        sn_codec block = sn_codec_take_block(&codec, "the length of a section");
+        for (int k = 0; k < SECTION_COUNT; k++)
+            if (SECTIONS[k].tag == tag && sn_codec_require(&codec, found[k].in == NULL, "a repeated section"))
+                found[k] = block;
+    }
+    return codec.result;
+}
+
+static sn_result read_sections(sn_world *stored, const void *bytes, size_t size, sn_error *error)
+{
+    sn_codec all = {
+        .mode = SN_CODEC_READ, .in = bytes, .at = HEADER_BYTES, .end = size - CHECKSUM_BYTES, .error = error};
+    sn_codec found[SECTION_COUNT] = {{0}};
+    SN_TRY(find_sections(all, found));
+    for (int k = 0; k < SECTION_COUNT; k++) {
+        sn_codec *codec = &found[k];
+        if (codec->in == NULL)
+            return SN_FAIL(error, SN_ERROR_FORMAT, "the stored world has no section of %s", SECTIONS[k].name);
+        SECTIONS[k].code(codec, stored);
+        if (!sn_codec_require(codec, codec->at == codec->end, "the section's length")) {
+            sn_error_prefix(error, "the stored world's %s", SECTIONS[k].name);
+            return codec->result;
+        }
+    }
+    return SN_OK;
+}
+
+static bool is_same_tree(const sn_tree *own, const sn_tree *stored)
+{
+    bool same = own->serial == stored->serial && own->count == stored->count &&
+                memcmp(&own->ragdoll, &stored->ragdoll, sizeof own->ragdoll) == 0 &&
+                strcmp(own->name, stored->name) == 0 &&
+                (own->attachment ? sn_attachment_suits(own->attachment, stored)
+                                 : (own->attached.count > 0) == (stored->attached.count > 0));
+    for (uint32_t i = 0; same && i < own->count; i++)
+        same = memcmp(&own->parts[i].id, &stored->parts[i].id, sizeof(sn_body_id)) == 0 &&
+               own->parents[i] == stored->parents[i] &&
+               strcmp(own->parts[i].desc.name, stored->parts[i].desc.name) == 0;
+    return same;
+}
+
+// Has a stored tree that the world already holds count as that one.
+static sn_result recognise_tree(sn_world *world, sn_tree *stored, sn_error *error)
+{
+    sn_tree *own;
+    uint32_t part;
+    if (sn_world_find_body(world, stored->parts[0].id, &own, &part, NULL) != SN_OK || !is_same_tree(own, stored))
+        return SN_OK;
+    sn_revise(&own->birth, &world->revisions);
+    stored->birth = own->birth;
+    stored->user_data = own->user_data;
+    for (uint32_t i = 0; i < own->count; i++)
+        stored->parts[i].desc.user_data = own->parts[i].desc.user_data;
+    return own->attachment ? sn_attachment_check(own->attachment, stored, error) : SN_OK;
+}
+
+static bool is_same_end(const sn_pin_end *own, const sn_pin_end *stored)
+{
+    if (own->tree == NULL || stored->tree == NULL)
+        return own->tree == stored->tree;
+    return stored->tree->birth != 0 && own->tree->birth == stored->tree->birth && own->part == stored->part;
+}
+
+static void recognise_pin(const sn_world *world, sn_pin *stored)
+{
+    const sn_handle *handle = sn_handles_find(&world->pin_ids, stored->id.slot, stored->id.generation);
+    const sn_pin *own = handle ? handle->object : NULL;
+    if (own && is_same_end(&own->ends[0], &stored->ends[0]) && is_same_end(&own->ends[1], &stored->ends[1]))
+        stored->user_data = own->user_data;
+}
+
+static sn_result read_through(sn_world *world, sn_world *stored, const void *bytes, size_t size, sn_error *error)
+{
+    SN_TRY(read_sections(stored, bytes, size, error));
+    for (uint32_t k = 0; k < stored->trees.count; k++)
+        SN_TRY(recognise_tree(world, stored->trees.items[k], error));
+    for (uint32_t k = 0; k < stored->pins.count; k++)
+        recognise_pin(world, stored->pins.items[k]);
+    return sn_world_copy(world, stored, &world->revisions) ? SN_OK : SN_FAIL_MEMORY(error);
+}
+
+static sn_result read_world(sn_world *world, const void *bytes, size_t size, sn_error *error)
+{
+    SN_REQUIRE(world, error);
+    SN_REQUIRE(bytes, error);
+    SN_TRY(check_container(bytes, size, error));
+    sn_world *stored = sn_world_create_shadow(world);
+    if (stored == NULL)
+        return SN_FAIL_MEMORY(error);
+    sn_result result = read_through(world, stored, bytes, size, error);
+    sn_world_destroy(stored);
+    return result;
+}
+
+sn_result sn_world_read(sn_world *world, const void *bytes, size_t size, sn_error *error)
+{
+    SN_RETURN_IN_FLOAT_MODE(read_world(world, bytes, size, error));
+}
