@@ -12,7 +12,7 @@
 
 // A joint's friction is this share of the geometric mean of two torques: that of the weight beyond the joint, held
 // level, and the whole weight times the figure's size. So a knee, which bears the body, is stiffer than its shin needs.
-#define TONE 0.02f
+#define TONE 0.011f
 
 // But it never holds more than this share of the weight beyond it, or hands and tails would stick out in the air.
 #define MOST_HELD 0.4f
