@@ -69,6 +69,10 @@ SN_API void sn_rig_destroy(sn_rig *rig);
 
 typedef enum sn_body_plan { SN_PLAN_OTHER = 0, SN_PLAN_HUMANOID, SN_PLAN_QUADRUPED } sn_body_plan;
 
+typedef struct sn_part_pair {
+    uint32_t a, b;
+} sn_part_pair;
+
 typedef struct sn_rig_info {
     uint32_t size;
     uint32_t bone_count;
@@ -80,6 +84,11 @@ typedef struct sn_rig_info {
     float height;    ///< From the lowest point to the highest in the rest pose, m.
     float lowest;    ///< The y of that lowest point, m.
     sn_vec3 forward; ///< The way that the figure faces, in model space.
+
+    /// Parts two joints apart that touch at rest, and would jam those joints. A character switches their collision
+    /// off; for a ragdoll of your own, use sn_body_set_collision. They live as long as the rig.
+    const sn_part_pair *ignored_pairs;
+    uint32_t ignored_pair_count;
 } sn_rig_info;
 
 SN_API sn_result sn_rig_get_info(const sn_rig *rig, sn_rig_info *info, sn_error *error);

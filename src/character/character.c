@@ -47,6 +47,18 @@ static sn_result take_up(sn_character *character, sn_ragdoll_id ragdoll, sn_erro
     return result;
 }
 
+static sn_result ignore_pairs(const sn_character *character, sn_error *error)
+{
+    const sn_rig_info *rig = &character->rig->info;
+    for (uint32_t i = 0; i < rig->ignored_pair_count; i++) {
+        sn_body_id a, b;
+        SN_TRY(sn_ragdoll_get_part(character->world, character->ragdoll, rig->ignored_pairs[i].a, &a, error));
+        SN_TRY(sn_ragdoll_get_part(character->world, character->ragdoll, rig->ignored_pairs[i].b, &b, error));
+        SN_TRY(sn_body_set_collision(character->world, a, b, false, error));
+    }
+    return SN_OK;
+}
+
 static sn_result fill(sn_character *character, const sn_character_desc *desc, sn_error *error)
 {
     const sn_rig *rig = desc->rig;
@@ -71,7 +83,7 @@ static sn_result fill(sn_character *character, const sn_character_desc *desc, sn
     ragdoll.user_data = desc->user_data;
     SN_TRY(sn_ragdoll_create(character->world, &ragdoll, &character->ragdoll, error));
     sn_world_attach(character->world, sn_character_attachment(character));
-    return SN_OK;
+    return ignore_pairs(character, error);
 }
 
 static sn_result create(sn_world *world, const sn_character_desc *given, sn_character **character, sn_error *error)

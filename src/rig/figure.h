@@ -84,6 +84,7 @@ sn_result sn_figure_find_tree(sn_figure *figure, sn_error *error);
 void sn_figure_choose_bodies(sn_figure *figure);
 sn_result sn_figure_make_parts(sn_figure *figure, sn_rig *rig, sn_error *error);
 sn_result sn_figure_fit_shapes(const sn_figure *figure, sn_rig *rig, sn_error *error);
+sn_result sn_figure_part_neighbours(const sn_figure *figure, sn_rig *rig, sn_error *error);
 void sn_figure_weigh(const sn_figure *figure, sn_rig *rig);
 sn_result sn_figure_limit_joints(const sn_figure *figure, sn_rig *rig, sn_error *error);
 

@@ -127,11 +127,11 @@ static void limit_person(site *at, const sn_rig *rig, sn_role role)
         set_cone(at, down, forward, at->outward, (cone){{-20, 110}, {-25, 45}, 35});
         break;
     case SN_ROLE_SHIN:
-        set_hinge(at, sn_neg(forward), 130);
+        set_hinge(at, sn_neg(forward), 140);
         break;
     case SN_ROLE_FOOT:
         at->along = down;
-        set_cone_about_rest(at, forward, (cone){{-45, 20}, {-20, 20}, 20});
+        set_cone_about_rest(at, forward, (cone){{-50, 30}, {-25, 25}, 20});
         break;
     default:
         limit_anything(at);

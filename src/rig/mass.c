@@ -1,4 +1,5 @@
 // Gives the parts their masses, and the friction that stands for soft flesh and a limp body's tone.
+#include "collision/solid.h"
 #include "rig/figure.h"
 
 // Flesh is about as dense as water, but neighbouring shapes overlap. kg/m^3.
@@ -20,12 +21,13 @@
 // Flesh flattens where it lies, so a limb does not roll on like a pipe. The patch's lever, as a share of the radius.
 #define FLATTENING 0.05f
 
+// No body is symmetrical. One that were would fold straight down from its rest pose and stay there, propped on itself.
+#define RIGHT_SIDE_TONE 1.3f
+
 static float volume_of(const sn_shape *shape)
 {
-    if (shape->type == SN_SHAPE_BOX)
-        return shape->size.x * shape->size.y * shape->size.z;
-    float length = shape->type == SN_SHAPE_CAPSULE ? sn_distance(shape->a, shape->b) : 0;
-    return SN_PI * shape->radius * shape->radius * (length + 4 * shape->radius / 3);
+    sn_placed_solid placed = sn_solid_from_shape(shape, 1);
+    return sn_solid_volume(&placed.solid);
 }
 
 // Per cent of a man's mass, from de Leva 1996. His head includes the neck.
@@ -116,6 +118,8 @@ void sn_figure_weigh(const sn_figure *figure, sn_rig *rig)
     for (uint32_t i = 1; i < count; i++) {
         float beyond = torque_beyond(rig, i);
         float tone = TONE * sqrtf(beyond) * sqrtf(mass * GRAVITY * figure->size);
+        if (rig->links[i].side == SN_SIDE_RIGHT)
+            tone *= RIGHT_SIDE_TONE;
         rig->parts[i].joint.friction = sn_min(tone, MOST_HELD * beyond);
     }
 }

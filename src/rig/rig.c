@@ -41,6 +41,7 @@ static sn_result build(sn_figure *figure, const sn_rig_desc *desc, sn_rig **buil
     sn_figure_choose_bodies(figure);
     SN_TRY(sn_figure_make_parts(figure, rig, error));
     SN_TRY(sn_figure_fit_shapes(figure, rig, error));
+    SN_TRY(sn_figure_part_neighbours(figure, rig, error));
     sn_figure_weigh(figure, rig);
     rig->info.plan = figure->plan;
     rig->info.forward = figure->forward;
@@ -78,13 +79,15 @@ void sn_rig_destroy(sn_rig *rig)
     sn_release(&allocator, rig->order);
     sn_release(&allocator, rig->parts);
     sn_release(&allocator, rig->links);
+    sn_release(&allocator, rig->ignored.items);
     sn_release(&allocator, rig);
 }
 
 sn_result sn_rig_get_info(const sn_rig *rig, sn_rig_info *info, sn_error *error)
 {
     SN_REQUIRE(rig, error);
-    return sn_struct_write("info", info, &rig->info, sizeof *info, SN_SIZE_THROUGH(sn_rig_info, forward), error);
+    return sn_struct_write("info", info, &rig->info, sizeof *info, SN_SIZE_THROUGH(sn_rig_info, ignored_pair_count),
+                           error);
 }
 
 sn_result sn_rig_get_part(const sn_rig *rig, uint32_t part, sn_rig_part_info *info, sn_error *error)

@@ -2,6 +2,7 @@
 #ifndef SN_RIG_RIG_H
 #define SN_RIG_RIG_H
 
+#include "base/memory.h"
 #include "math/rotation.h"
 
 #include <sinew/rig.h>
@@ -34,6 +35,7 @@ struct sn_rig {
     int32_t *order; ///< The bones, each after its carrier.
     sn_part_desc *parts;
     sn_rig_link *links; ///< One for each part.
+    SN_ARRAY(sn_part_pair) ignored;
 };
 
 static inline const void *sn_array_at(const sn_array *array, size_t index)

@@ -1,0 +1,80 @@
+// Deals with parts that touch at rest although no joint is between them.
+//
+// Such a contact is always about to act, and lies so near a joint that it has no leverage. It would lock the joint
+// and fight its limits. So thighs, which must keep each other out, are drawn apart; other pairs are left to the limits.
+#include "base/check.h"
+#include "base/memory.h"
+#include "collision/manifold.h"
+#include "rig/figure.h"
+
+// Parts that are nearer than this share of the figure's size touch.
+#define TOUCH 0.005f
+
+// No more than `margin`.
+static float gap_between(const sn_shape *a, const sn_shape *b, float margin)
+{
+    sn_placed_solid solids[2] = {sn_solid_from_shape(a, 1), sn_solid_from_shape(b, 1)};
+    sn_manifold_point points[SN_MAX_MANIFOLD_POINTS];
+    float gap = margin;
+    for (uint32_t count = sn_collide_solids(&solids[0], &solids[1], margin, points); count > 0; count--)
+        gap = sn_min(gap, points[count - 1].gap);
+    return gap;
+}
+
+// A thigh's skin takes in the buttock, but a cap above the hip would swing in whenever the leg swung out.
+static void lower_top(sn_shape *thigh, sn_vec3 hip)
+{
+    bool a_is_top = sn_distance(thigh->a, hip) < sn_distance(thigh->b, hip);
+    sn_vec3 *top = a_is_top ? &thigh->a : &thigh->b, along = sn_sub(a_is_top ? thigh->b : thigh->a, *top);
+    float length = sn_length(along);
+    float above = sn_dot(sn_sub(hip, *top), along) / length + 0.3f * thigh->radius;
+    *top = sn_add_scaled(*top, along, sn_clamp(above / length, 0, 0.4f));
+}
+
+static void part_thighs(const sn_figure *figure, sn_part_desc *thighs[2])
+{
+    float margin = TOUCH * figure->size;
+    for (int i = 0; i < 2; i++)
+        if (thighs[i]->shape.type == SN_SHAPE_CAPSULE)
+            lower_top(&thighs[i]->shape, thighs[i]->joint.anchor);
+    float step = (margin - gap_between(&thighs[0]->shape, &thighs[1]->shape, margin)) / 4;
+    for (int i = 0; i < 2; i++) {
+        sn_shape *shape = &thighs[i]->shape;
+        float by = sn_min(step, 0.2f * shape->radius); // Thinner by this and further out by this: the outside stays.
+        sn_vec3 out = sn_scale(figure->left, i == 0 ? by : -by);
+        shape->radius -= by;
+        shape->a = sn_add(shape->a, out);
+        if (shape->type == SN_SHAPE_CAPSULE)
+            shape->b = sn_add(shape->b, out);
+    }
+}
+
+// `later` is after `earlier` among the parts.
+static bool is_ignored(const sn_figure *figure, const sn_rig *rig, uint32_t earlier, uint32_t later)
+{
+    const sn_part_desc *a = &rig->parts[earlier], *b = &rig->parts[later];
+    if (b->parent != a->parent && rig->parts[b->parent].parent != (int32_t)earlier)
+        return false;
+    if (rig->links[earlier].role == SN_ROLE_THIGH && rig->links[later].role == SN_ROLE_THIGH)
+        return false;
+    float margin = TOUCH * figure->size;
+    return gap_between(&a->shape, &b->shape, margin) < margin;
+}
+
+sn_result sn_figure_part_neighbours(const sn_figure *figure, sn_rig *rig, sn_error *error)
+{
+    sn_part_desc *thighs[2] = {NULL, NULL};
+    for (uint32_t i = 0; i < rig->info.part_count; i++)
+        if (rig->links[i].role == SN_ROLE_THIGH)
+            thighs[rig->links[i].side == SN_SIDE_RIGHT] = &rig->parts[i];
+    if (thighs[0] != NULL && thighs[1] != NULL)
+        part_thighs(figure, thighs);
+    for (uint32_t later = 1; later < rig->info.part_count; later++)
+        for (uint32_t earlier = 0; earlier < later; earlier++)
+            if (is_ignored(figure, rig, earlier, later) &&
+                !SN_PUSH(&rig->allocator, rig->ignored, (sn_part_pair){earlier, later}))
+                return SN_FAIL_MEMORY(error);
+    rig->info.ignored_pairs = rig->ignored.items;
+    rig->info.ignored_pair_count = rig->ignored.count;
+    return SN_OK;
+}
