@@ -133,7 +133,7 @@ sn_shape sn_hull_box(const sn_hull *hull, float least_radius, bool may_turn)
             sn_quat turned = sn_quat_mul(best.rotation, sn_quat_from_vector(sn_scale(turns[i], angle)));
             sn_shape box = box_around(hull, sn_quat_normalize(turned), least_radius);
             float misfit = sn_hull_misfit(hull, &box);
-            if (misfit < 0.97f * least) {
+            if (misfit < 0.9f * least) {
                 best = box;
                 least = misfit;
             }

@@ -106,7 +106,7 @@ static void limit_person(site *at, const sn_rig *rig, sn_role role)
     case SN_ROLE_CHEST:
         at->along = role == SN_ROLE_PELVIS ? down : up;
         set_cone_about_rest(at, forward,
-                            shared((cone){{-25, 60}, {-30, 30}, 35}, count_roles(rig, SN_ROLE_PELVIS, SN_ROLE_CHEST)));
+                            shared((cone){{-25, 50}, {-30, 30}, 35}, count_roles(rig, SN_ROLE_PELVIS, SN_ROLE_CHEST)));
         break;
     case SN_ROLE_NECK:
     case SN_ROLE_HEAD:
@@ -124,7 +124,7 @@ static void limit_person(site *at, const sn_rig *rig, sn_role role)
         set_cone_about_rest(at, forward, (cone){{-35, 35}, {-50, 50}, 45});
         break;
     case SN_ROLE_THIGH:
-        set_cone(at, down, forward, at->outward, (cone){{-20, 110}, {-25, 45}, 35});
+        set_cone(at, down, forward, at->outward, (cone){{-20, 100}, {-25, 45}, 35});
         break;
     case SN_ROLE_SHIN:
         set_hinge(at, sn_neg(forward), 140);

@@ -65,7 +65,10 @@ static void share_as_a_person(sn_rig *rig, float volume)
     }
     for (uint32_t i = 0; i < rig->info.part_count; i++) {
         sn_role role = rig->links[i].role;
-        rig->parts[i].mass = human_share(role) > 0 ? shares[role] : 100 * rig->parts[i].mass / volume;
+        float by_volume = 100 * rig->parts[i].mass / volume;
+        rig->parts[i].mass = human_share(role) > 0 ? shares[role] : by_volume;
+        if (role == SN_ROLE_HEAD) // A cartoon's head must pull it over, not ride on it like a balloon.
+            rig->parts[i].mass = sn_max(rig->parts[i].mass, by_volume / 2);
     }
 }
 

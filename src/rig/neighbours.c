@@ -55,9 +55,12 @@ static bool is_ignored(const sn_figure *figure, const sn_rig *rig, uint32_t earl
     const sn_part_desc *a = &rig->parts[earlier], *b = &rig->parts[later];
     if (b->parent != a->parent && rig->parts[b->parent].parent != (int32_t)earlier)
         return false;
-    if (rig->links[earlier].role == SN_ROLE_THIGH && rig->links[later].role == SN_ROLE_THIGH)
+    sn_role twins = rig->links[earlier].role == rig->links[later].role ? rig->links[later].role : SN_ROLE_OTHER;
+    if (twins == SN_ROLE_THIGH)
         return false;
-    float margin = TOUCH * figure->size;
+    if (twins == SN_ROLE_UPPER_ARM && figure->plan == SN_PLAN_HUMANOID) // These can meet only inside the chest.
+        return true;
+    float margin = 2 * TOUCH * figure->size;
     return gap_between(&a->shape, &b->shape, margin) < margin;
 }
 

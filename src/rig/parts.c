@@ -21,7 +21,8 @@ static void settle_bodies(sn_figure *figure)
         sn_figure_bone *bone = &figure->bones[index];
         bone->body = index == figure->root || (bone->wish < 0 ? bone->body && bone->solid : bone->wish > 0);
         bone->body = bone->body && bone->live;
-        if (!bone->body && bone->solid && bone->up >= 0)
+        // Shoulder pads do not make a chest.
+        if (!bone->body && bone->solid && bone->up >= 0 && bone->side == figure->bones[bone->up].side)
             figure->bones[bone->up].solid = true;
     }
 }

@@ -6,19 +6,66 @@
 
 // As shares of the figure's size.
 #define LEAST_RADIUS 0.006f
-#define MOST_CLEARANCE 0.025f
+#define MOST_CLEARANCE 0.035f
+
+// Vertices of a thigh or an upper arm that are this many times its mean radius from the bone are really the trunk's.
+#define STRAY_RADII 1.7f
+
+typedef struct girth {
+    double sum; ///< Of the vertices' distances from the bone, m.
+    uint32_t count;
+} girth;
 
 typedef struct fitting {
     const sn_figure *figure;
+    const sn_rig *rig;
     sn_hull *hulls;
+    girth *girths;
+    float collar; ///< How far to either side the collar bones' flesh counts for the chest, m.
 } fitting;
+
+static bool joins_trunk(sn_role role)
+{
+    return role == SN_ROLE_THIGH || role == SN_ROLE_UPPER_ARM;
+}
+
+static float distance_from_bone(const sn_hull *hull, sn_vec3 position)
+{
+    return sn_length(sn_reject(sn_sub(position, hull->origin), hull->axes.x));
+}
+
+static void add_to_girth(void *context, int32_t index, sn_vec3 position)
+{
+    const fitting *fit = context;
+    int32_t part = fit->figure->bones[index].part;
+    if (part >= 0 && joins_trunk(fit->rig->links[part].role)) {
+        fit->girths[part].sum += (double)distance_from_bone(&fit->hulls[part], position);
+        fit->girths[part].count++;
+    }
+}
 
 static void add_to_hull(void *context, int32_t index, sn_vec3 position)
 {
     const fitting *fit = context;
-    const sn_figure_bone *bone = &fit->figure->bones[index];
-    if (!bone->unfitted && bone->part >= 0)
-        sn_hull_add(&fit->hulls[bone->part], position);
+    const sn_figure *figure = fit->figure;
+    const sn_figure_bone *bone = &figure->bones[index];
+    if (bone->unfitted || bone->part < 0)
+        return;
+    sn_hull *hull = &fit->hulls[bone->part];
+    const girth *usual = &fit->girths[bone->part];
+    if (usual->count > 0 && distance_from_bone(hull, position) > STRAY_RADII * (float)(usual->sum / usual->count))
+        return;
+    if (fit->rig->links[bone->part].role == SN_ROLE_CHEST && bone->paired) {
+        // The arms' shapes stand for the shoulders. A chest as wide as those would leave the arms no room to hang.
+        float aside = sn_dot(sn_sub(position, figure->shoulders), figure->left);
+        position = sn_add_scaled(position, figure->left, sn_clamp(aside, -fit->collar, fit->collar) - aside);
+    }
+    sn_hull_add(hull, position);
+}
+
+static bool is_upright_head(const sn_figure *figure, sn_role role)
+{
+    return role == SN_ROLE_HEAD && figure->plan == SN_PLAN_HUMANOID;
 }
 
 static bool is_sole(const sn_figure *figure, sn_role role)
@@ -32,7 +79,7 @@ static sn_mat3 axes_of(const sn_figure *figure, const sn_rig_link *link)
     sn_vec3 along = sn_sub(sn_figure_part_end(figure, (int32_t)link->bone), link->rest.position);
     if (sn_role_is_trunk(link->role))
         along = sn_sub(figure->shoulders, figure->hips);
-    else if (link->role == SN_ROLE_HEAD && figure->plan == SN_PLAN_HUMANOID)
+    else if (is_upright_head(figure, link->role))
         along = sn_v3(0, 1, 0);
     else if (is_sole(figure, link->role))
         along = sn_add_scaled(sn_v3(along.x, 0, along.z), figure->forward, 0.01f * figure->size);
@@ -56,13 +103,14 @@ static sn_shape fit_to_hull(const sn_figure *figure, const sn_rig_link *link, co
     float least = LEAST_RADIUS * figure->size;
     if (is_sole(figure, link->role))
         return sn_hull_box(hull, least, false);
-    sn_shape capsule = sn_hull_capsule(hull, least), box = sn_hull_box(hull, least, true);
+    sn_shape capsule = sn_hull_capsule(hull, least),
+             box = sn_hull_box(hull, least, !sn_role_is_trunk(link->role) && !is_upright_head(figure, link->role));
     // Capsules cost less and slide past each other, so a box is for flesh that a capsule would hold off the ground.
     // It comes to rest on a face, which fits, so the room in its corners counts for little.
-    if (sn_hull_clearance(hull, &capsule) > MOST_CLEARANCE * figure->size &&
-        sn_hull_misfit(hull, &box) < 8 * sn_hull_misfit(hull, &capsule))
+    float clearance = joins_trunk(link->role) ? 0 : sn_hull_clearance(hull, &capsule);
+    if (clearance > MOST_CLEARANCE * figure->size && sqrtf(sn_hull_misfit(hull, &box)) < 1.1f * clearance)
         return box;
-    if (capsule.type == SN_SHAPE_CAPSULE && (link->role == SN_ROLE_THIGH || link->role == SN_ROLE_UPPER_ARM))
+    if (capsule.type == SN_SHAPE_CAPSULE && joins_trunk(link->role))
         cover_joint(&capsule, sn_figure_part_end(figure, (int32_t)link->bone));
     return capsule;
 }
@@ -144,7 +192,7 @@ static sn_shape fit_to_bones(const sn_figure *figure, const sn_rig *rig, uint32_
     float length = sn_distance(start, end);
     float above = part > 0 ? sn_distance(start, rig->links[rig->parts[part].parent].rest.position) : figure->size;
     float radius = usual_radius(figure, link->role, length > 1e-3f * figure->size ? length : above);
-    if (link->role == SN_ROLE_HEAD && figure->plan == SN_PLAN_HUMANOID) {
+    if (is_upright_head(figure, link->role)) {
         start.y = sn_max(start.y + 0.6f * radius, end.y - radius);
         return sn_shape_sphere(start, radius);
     }
@@ -159,7 +207,7 @@ static void add_bone(const sn_figure *figure, const sn_rig *rig, uint32_t part, 
 {
     const sn_rig_link *link = &rig->links[part];
     const sn_figure_bone *bone = &figure->bones[link->bone];
-    if (part > 0)
+    if (part > 0 && link->role != SN_ROLE_HEAD)
         sn_hull_add(hull, link->rest.position);
     if (sn_role_is_trunk(link->role))
         sn_hull_add(hull, trunk_end(figure, rig, part));
@@ -191,26 +239,39 @@ static void measure_height(const sn_figure *figure, sn_rig *rig)
     rig->info.height = sn_max(high - low, 2 * LEAST_RADIUS * figure->size);
 }
 
-sn_result sn_figure_fit_shapes(const sn_figure *figure, sn_rig *rig, sn_error *error)
+static void fit_all(fitting *fit, sn_part_desc *parts)
 {
-    fitting fit = {figure, sn_allocate(&rig->allocator, rig->info.part_count, sizeof *fit.hulls)};
-    if (fit.hulls == NULL)
-        return SN_FAIL_MEMORY(error);
+    const sn_figure *figure = fit->figure;
+    const sn_rig *rig = fit->rig;
     for (uint32_t i = 0; i < rig->info.part_count; i++) {
         sn_mat3 axes = axes_of(figure, &rig->links[i]);
-        sn_hull_start(&fit.hulls[i], rig->links[i].rest.position, &axes);
+        sn_hull_start(&fit->hulls[i], rig->links[i].rest.position, &axes);
+        if (rig->links[i].role == SN_ROLE_UPPER_ARM)
+            fit->collar = 0.6f * sn_distance(rig->links[i].rest.position, figure->shoulders);
     }
-    sn_figure_visit_vertices(figure, add_to_hull, &fit);
+    sn_figure_visit_vertices(figure, add_to_girth, fit);
+    sn_figure_visit_vertices(figure, add_to_hull, fit);
     for (uint32_t i = 0; i < rig->info.part_count; i++) {
-        const sn_rig_link *link = &rig->links[i];
-        sn_hull *hull = &fit.hulls[i];
+        sn_hull *hull = &fit->hulls[i];
         if (hull->count > 0)
             add_bone(figure, rig, i, hull);
-        rig->parts[i].shape = hull->count > 0 ? fit_to_hull(figure, link, hull) : fit_to_bones(figure, rig, i);
+        parts[i].shape = hull->count > 0 ? fit_to_hull(figure, &rig->links[i], hull) : fit_to_bones(figure, rig, i);
         if (figure->has_flesh || figure->plan != SN_PLAN_OTHER)
-            keep_above(&rig->parts[i].shape, figure->has_flesh ? figure->span.min.y : bare_ground(figure));
+            keep_above(&parts[i].shape, figure->has_flesh ? figure->span.min.y : bare_ground(figure));
+    }
+}
+
+sn_result sn_figure_fit_shapes(const sn_figure *figure, sn_rig *rig, sn_error *error)
+{
+    fitting fit = {.figure = figure, .rig = rig};
+    fit.hulls = sn_allocate(&rig->allocator, rig->info.part_count, sizeof *fit.hulls);
+    fit.girths = sn_allocate(&rig->allocator, rig->info.part_count, sizeof *fit.girths);
+    bool has_memory = fit.hulls != NULL && fit.girths != NULL;
+    if (has_memory) {
+        fit_all(&fit, rig->parts);
+        measure_height(figure, rig);
     }
     sn_release(&rig->allocator, fit.hulls);
-    measure_height(figure, rig);
-    return SN_OK;
+    sn_release(&rig->allocator, fit.girths);
+    return has_memory ? SN_OK : SN_FAIL_MEMORY(error);
 }
