@@ -156,7 +156,7 @@ static int32_t find_head(const sn_figure *figure, int32_t neck)
     int32_t head = neck;
     for (int32_t at = child_towards_head(figure, neck); at >= 0; at = child_towards_head(figure, at)) {
         sn_vec3 offset = sn_sub(sn_figure_at(figure, at), figure->shoulders);
-        bool forked = figure->bones[figure->bones[head].child].sibling >= 0;
+        bool forked = sn_figure_forks(figure, head);
         if ((forked && head != neck) || (figure->plan == SN_PLAN_HUMANOID ? offset.y : sn_length(offset)) > room)
             break;
         head = at;

@@ -129,6 +129,9 @@ sn_vec3 sn_figure_part_end(const sn_figure *figure, int32_t bone);
 /// The bone after `at` in a walk over the live bones from `top` down, or -1.
 int32_t sn_figure_walk(const sn_figure *figure, int32_t at, int32_t top);
 
+/// Whether it has several live children.
+bool sn_figure_forks(const sn_figure *figure, int32_t bone);
+
 /// Whether `bone` is `top` or below it.
 bool sn_figure_descends(const sn_figure *figure, int32_t bone, int32_t top);
 

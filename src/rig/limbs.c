@@ -134,10 +134,12 @@ static float oddness(const sn_figure *figure, const line *limb, const int32_t jo
         odd += 0.15f; // A stub is the collar bone, not the start of the arm.
     for (int32_t n = 0; n < 3; n++)
         odd += doubt(figure, limb, joints[n]);
+    if (k < limb->count && sn_figure_forks(figure, limb->bones[k])) // Fingers spread from a hand.
+        odd -= 0.08f;
     return j == limb->named_hinge ? odd - 0.5f : odd;
 }
 
-// Where the fingers spread straight from the forearm, none of them is the hand.
+// A finger is not the hand. Its parent is, unless the fingers spread straight from the forearm.
 static bool is_one_of_several(const sn_figure *figure, int32_t index)
 {
     const sn_figure_bone *bone = &figure->bones[index];
@@ -166,7 +168,7 @@ sn_limb sn_figure_divide_limb(const sn_figure *figure, int32_t first, bool is_le
         }
     }
     if (best.end >= 0 && is_one_of_several(figure, best.end))
-        best.end = -1;
+        best.end = figure->bones[best.end].up != best.lower ? figure->bones[best.end].up : -1;
     return best;
 }
 

@@ -95,7 +95,7 @@ static void add_up(sn_figure *figure)
     list_children(figure, true);
 }
 
-static bool forks(const sn_figure *figure, int32_t bone)
+bool sn_figure_forks(const sn_figure *figure, int32_t bone)
 {
     int32_t child = figure->bones[bone].child;
     return child >= 0 && figure->bones[child].sibling >= 0;
@@ -112,7 +112,7 @@ static bool is_ground_root(const sn_figure *figure, int32_t index)
     for (int32_t i = 0, at = bone->next; i < 8 && at >= 0; i++, at = figure->bones[at].next) {
         if (above < 0 && sn_figure_at(figure, at).y > bone->rest.position.y + step)
             above = at;
-        if (above >= 0 && forks(figure, at))
+        if (above >= 0 && sn_figure_forks(figure, at))
             return sn_distance(sn_figure_at(figure, at), sn_figure_at(figure, above)) < 0.15f * figure->size &&
                    figure->bones[above].bulk > 0.3f * bone->bulk;
     }
@@ -123,7 +123,7 @@ static bool is_ground_root(const sn_figure *figure, int32_t index)
 static bool is_wrapper(const sn_figure *figure, int32_t index)
 {
     const sn_figure_bone *bone = &figure->bones[index];
-    return bone->flesh.count == 0 && bone->next >= 0 && !forks(figure, index) &&
+    return bone->flesh.count == 0 && bone->next >= 0 && !sn_figure_forks(figure, index) &&
            sn_distance(bone->rest.position, sn_figure_at(figure, bone->next)) < 1e-3f * figure->size;
 }
 

@@ -32,6 +32,29 @@ static void a_capsule_of_skin_gets_that_capsule(void **state)
     sn_rig_destroy(rig);
 }
 
+static void fat_thighs_are_drawn_apart_and_other_touching_parts_ignored(void **state)
+{
+    figure *f = *state;
+    for (int i = 0; i < 2; i++)
+        figure_flesh(f, figure_find(f, i == 0 ? "thigh.L" : "thigh.R"), sn_v3(i == 0 ? 0.09f : -0.09f, 0.55f, 0),
+                     0.105f);
+    sn_rig_desc desc = figure_desc(f);
+    sn_rig *rig = rig_from(&desc);
+    const sn_shape *thigh = &part_of(f, rig, "thigh.L")->shape;
+    assert_above(sn_min(thigh->a.x, thigh->b.x) - thigh->radius, 0);
+    assert_near(thigh->a.x + thigh->radius, 0.195, 0.005);
+    sn_rig_info info = info_of(rig);
+    bool pelvis_and_chest = false;
+    for (const sn_part_pair *pair = info.ignored_pairs; pair < info.ignored_pairs + info.ignored_pair_count; pair++) {
+        pelvis_and_chest = pelvis_and_chest || (pair->a == 0 && &info.parts[pair->b] == part_of(f, rig, "chest"));
+        assert_ptr_not_equal(&info.parts[pair->b], part_of(f, rig, "forearm.L"));
+        assert_false(&info.parts[pair->a] == part_of(f, rig, "thigh.L") &&
+                     &info.parts[pair->b] == part_of(f, rig, "thigh.R"));
+    }
+    assert_true(pelvis_and_chest);
+    sn_rig_destroy(rig);
+}
+
 static void a_person_has_de_levas_masses(void **state)
 {
     figure *f = *state;
@@ -274,6 +297,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         person_test(a_capsule_of_skin_gets_that_capsule),
+        person_test(fat_thighs_are_drawn_apart_and_other_touching_parts_ignored),
         person_test(a_person_has_de_levas_masses),
         person_test(mass_grows_with_the_cube_of_size_and_friction_with_its_fourth_power),
         cmocka_unit_test(hips_and_shoulders_reach_what_a_persons_do_from_a_t_pose_or_an_a_pose),
