@@ -112,7 +112,7 @@ static void limit_person(site *at, const sn_rig *rig, sn_role role)
     case SN_ROLE_HEAD:
         at->along = up;
         set_cone_about_rest(at, forward,
-                            shared((cone){{-45, 50}, {-35, 35}, 65}, count_roles(rig, SN_ROLE_NECK, SN_ROLE_HEAD)));
+                            shared((cone){{-35, 50}, {-35, 35}, 65}, count_roles(rig, SN_ROLE_NECK, SN_ROLE_HEAD)));
         break;
     case SN_ROLE_UPPER_ARM:
         set_cone(at, at->outward, forward, up, (cone){{-60, 115}, {-95, 70}, 70});
@@ -225,6 +225,9 @@ static void admit_examples(const site *at)
 {
     const sn_figure *figure = at->figure;
     float slack = (figure->plan == SN_PLAN_HUMANOID ? 12 : 30) * SN_DEGREE;
+    sn_role role = figure->bones[at->bone].role;
+    if (role >= SN_ROLE_PELVIS && role <= SN_ROLE_HEAD) // Along the spine, it adds up from joint to joint.
+        slack /= 3;
     sn_joint bounds = widened(*at->joint, slack), anything = widened(*at->joint, 2 * SN_PI);
     if (at->joint->type == SN_JOINT_HINGE) // A knee that bends back even a little looks broken.
         bounds.twist.min = at->joint->twist.min;

@@ -9,11 +9,11 @@
 #define MOST_CLEARANCE 0.035f
 
 // Vertices of a thigh or an upper arm that are this many times its mean radius from the bone are really the trunk's.
-#define STRAY_RADII 1.7f
+#define STRAY_RADII 1.6f
 
+// Sums of the vertices' distances from the bone. Their ratio is a mean that the caps, near the axis, hardly count in.
 typedef struct girth {
-    double sum; ///< Of the vertices' distances from the bone, m.
-    uint32_t count;
+    double squares, sum;
 } girth;
 
 typedef struct fitting {
@@ -39,8 +39,9 @@ static void add_to_girth(void *context, int32_t index, sn_vec3 position)
     const fitting *fit = context;
     int32_t part = fit->figure->bones[index].part;
     if (part >= 0 && joins_trunk(fit->rig->links[part].role)) {
-        fit->girths[part].sum += (double)distance_from_bone(&fit->hulls[part], position);
-        fit->girths[part].count++;
+        double distance = distance_from_bone(&fit->hulls[part], position);
+        fit->girths[part].squares += distance * distance;
+        fit->girths[part].sum += distance;
     }
 }
 
@@ -53,7 +54,7 @@ static void add_to_hull(void *context, int32_t index, sn_vec3 position)
         return;
     sn_hull *hull = &fit->hulls[bone->part];
     const girth *usual = &fit->girths[bone->part];
-    if (usual->count > 0 && distance_from_bone(hull, position) > STRAY_RADII * (float)(usual->sum / usual->count))
+    if (usual->sum > 0 && distance_from_bone(hull, position) > STRAY_RADII * (float)(usual->squares / usual->sum))
         return;
     if (fit->rig->links[bone->part].role == SN_ROLE_CHEST && bone->paired) {
         // The arms' shapes stand for the shoulders. A chest as wide as those would leave the arms no room to hang.
