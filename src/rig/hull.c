@@ -1,7 +1,7 @@
 #include "rig/hull.h"
 
 // Skin in the ground shows more than skin a little above it.
-#define OUTSIDE_WEIGHT 2.0f
+#define OUTSIDE_WEIGHT 3.0f
 enum { CAPSULE_ROUNDS = 80 };
 
 void sn_hull_start(sn_hull *hull, sn_vec3 origin, const sn_mat3 *axes)

@@ -224,7 +224,7 @@ static sn_joint widened(sn_joint joint, float by)
 static void admit_examples(const site *at)
 {
     const sn_figure *figure = at->figure;
-    float slack = (figure->plan == SN_PLAN_HUMANOID ? 12 : 30) * SN_DEGREE;
+    float slack = (figure->plan == SN_PLAN_HUMANOID ? 12.0f : 30.0f) * SN_DEGREE;
     sn_role role = figure->bones[at->bone].role;
     if (role >= SN_ROLE_PELVIS && role <= SN_ROLE_HEAD) // Along the spine, it adds up from joint to joint.
         slack /= 3;

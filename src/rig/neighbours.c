@@ -66,12 +66,12 @@ static bool is_ignored(const sn_figure *figure, const sn_rig *rig, uint32_t earl
 
 sn_result sn_figure_part_neighbours(const sn_figure *figure, sn_rig *rig, sn_error *error)
 {
-    sn_part_desc *thighs[2] = {NULL, NULL};
+    uint32_t thighs[2] = {0, 0};
     for (uint32_t i = 0; i < rig->info.part_count; i++)
         if (rig->links[i].role == SN_ROLE_THIGH)
-            thighs[rig->links[i].side == SN_SIDE_RIGHT] = &rig->parts[i];
-    if (thighs[0] != NULL && thighs[1] != NULL)
-        part_thighs(figure, thighs);
+            thighs[rig->links[i].side == SN_SIDE_RIGHT] = i;
+    if (thighs[0] > 0 && thighs[1] > 0)
+        part_thighs(figure, (sn_part_desc *[2]){&rig->parts[thighs[0]], &rig->parts[thighs[1]]});
     for (uint32_t later = 1; later < rig->info.part_count; later++)
         for (uint32_t earlier = 0; earlier < later; earlier++)
             if (is_ignored(figure, rig, earlier, later) &&

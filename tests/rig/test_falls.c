@@ -38,7 +38,7 @@ static void pose_at(const sn_model *model, const sn_clip *clip, double time, sn_
     assert_ok(sn_skeleton_local_to_model(model->skeleton, local, pose, model->bone_count, NULL));
 }
 
-// What a character holds or wears is left out of its shapes, and may go into the ground.
+// What a character holds or wears may go into the ground, or may hold it up, as a helmet does.
 static bool is_prop(const sn_model *model, const sn_model_mesh *mesh)
 {
     uint32_t rigid_vertices = 0, vertices = 0;
@@ -50,13 +50,13 @@ static bool is_prop(const sn_model *model, const sn_model_mesh *mesh)
 }
 
 // The skin's lowest y, and the longest side of its bounds.
-static float lowest_skin(const sn_model *model, const sn_mat4 *pose, float *size)
+static float lowest_skin(const sn_model *model, const sn_mat4 *pose, bool with_props, float *size)
 {
     sn_vec3 low = {FLT_MAX, FLT_MAX, FLT_MAX}, high = sn_neg(low);
     for (const sn_model_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
         g_autofree sn_vec3 *positions = g_new(sn_vec3, mesh->vertex_count);
         sn_model_skin(model, mesh, pose, positions);
-        for (uint32_t i = is_prop(model, mesh) ? mesh->vertex_count : 0; i < mesh->vertex_count; i++) {
+        for (uint32_t i = !with_props && is_prop(model, mesh) ? mesh->vertex_count : 0; i < mesh->vertex_count; i++) {
             low = sn_min3(low, positions[i]);
             high = sn_max3(high, positions[i]);
         }
@@ -116,13 +116,13 @@ static void it_ends_still_with_its_skin_on_the_ground(void **state)
     assert_ok(sn_skeleton_get_desc(model->skeleton, &unnamed, NULL));
     unnamed.names = NULL;
     assert_ok(sn_skeleton_create(&unnamed, &skeleton, NULL));
-    g_autofree sn_rig_mesh *meshes = g_new(sn_rig_mesh, model->mesh_count);
-    g_autofree sn_mat4 *pose = g_new(sn_mat4, model->bone_count);
+    sn_rig_mesh *meshes = g_new(sn_rig_mesh, model->mesh_count);
+    sn_mat4 *pose = g_new(sn_mat4, model->bone_count);
     sn_bake_desc desc = describe(s, model, meshes);
     desc.skeleton = skeleton;
 
     float size = 0, slowest = 0;
-    (void)lowest_skin(model, model->rest_pose, &size);
+    (void)lowest_skin(model, model->rest_pose, false, &size);
     sn_range skin = {FLT_MAX, -FLT_MAX};
     for (int i = 0; i < push_count; i++) {
         float speed = i % 4 == 3 ? 0 : 3;
@@ -133,16 +133,19 @@ static void it_ends_still_with_its_skin_on_the_ground(void **state)
         assert_ok(sn_bake(&desc, &fall, &report, NULL));
         assert_true(s->part_count == 0 || report.part_count == s->part_count);
         pose_at(model, fall, SECONDS, pose);
-        float above = (lowest_skin(model, pose, NULL) - (float)report.ground_height / report.metres_per_unit) / size;
-        skin = (sn_range){sn_min(skin.min, above), sn_max(skin.max, above)};
+        float ground = (float)report.ground_height / report.metres_per_unit;
+        skin.min = sn_min(skin.min, (lowest_skin(model, pose, false, NULL) - ground) / size);
+        skin.max = sn_max(skin.max, (lowest_skin(model, pose, true, NULL) - ground) / size);
         slowest = sn_max(slowest, time_of_rest(model, fall, report.metres_per_unit) - (float)desc.ragdoll_at);
         sn_clip_destroy(fall);
     }
     sn_skeleton_destroy(skeleton);
+    g_free(meshes);
+    g_free(pose);
     print_message("%s: lowest skin %+.1f to %+.1f %%, still within %.1f s\n", s->label, (double)skin.min * 100,
                   (double)skin.max * 100, (double)slowest);
-    assert_between(skin.min, -0.02, 0.02);
-    assert_between(skin.max, -0.02, 0.02);
+    assert_above(skin.min, -0.02);
+    assert_below(skin.max, 0.02);
     assert_below(slowest, 5.5);
 }
 
