@@ -30,7 +30,8 @@ static sn_local_bone coast(const sn_blend_start *start, float elapsed)
     return local;
 }
 
-sn_placed_pose sn_character_animate(sn_character *character, uint32_t slot, double time, float scale)
+// Only a new pose may `steer` the blend: reading one must change nothing, or peers that draw would differ from others.
+static sn_placed_pose animate(sn_character *character, uint32_t slot, double time, float scale, bool steer)
 {
     const sn_rig *rig = character->rig;
     const sn_character_state *state = &character->state;
@@ -49,7 +50,9 @@ sn_placed_pose sn_character_animate(sn_character *character, uint32_t slot, doub
         bool is_top = rig->bones[i].carrier < 0;
         if (is_top)
             local[i].frame = sn_frame_mul(&to_held, &local[i].frame);
-        local[i].frame.rotation = start->heading = sn_quat_like(local[i].frame.rotation, start->heading);
+        local[i].frame.rotation = sn_quat_like(local[i].frame.rotation, start->heading);
+        if (steer)
+            start->heading = local[i].frame.rotation;
         sn_local_bone from = coast(start, (float)(time - state->blend_began));
         local[i] = sn_local_mix(&from, &local[i], progress * progress * (3 - 2 * progress));
         if (is_top)
@@ -58,6 +61,11 @@ sn_placed_pose sn_character_animate(sn_character *character, uint32_t slot, doub
     sn_pose_from_local(rig, local, character->shown, character->frames);
     pose.bones.items = character->shown;
     return pose;
+}
+
+sn_placed_pose sn_character_animate(sn_character *character, uint32_t slot, double time, float scale)
+{
+    return animate(character, slot, time, scale, false);
 }
 
 void sn_character_pose_limp(const sn_character *character, const sn_transform *parts, float scale, sn_mat4 *pose,
@@ -79,7 +87,7 @@ void sn_character_place_parts(const sn_character *character, const sn_placed_pos
 
 sn_result sn_character_aim_parts(sn_character *character, double time, float scale, sn_error *error)
 {
-    sn_placed_pose shown = sn_character_animate(character, character->state.latest, time, scale);
+    sn_placed_pose shown = animate(character, character->state.latest, time, scale, true);
     sn_character_place_parts(character, &shown, character->parts[0]);
     return sn_ragdoll_set_target(character->world, character->ragdoll, character->parts[0],
                                  character->rig->info.part_count, 0, time, error);
