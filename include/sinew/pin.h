@@ -4,6 +4,8 @@
 
 #include "body.h"
 
+#define SN_NO_FORCE_LIMIT 1e15f
+
 typedef struct sn_pin_id {
     uint32_t slot, generation;
 } sn_pin_id;
@@ -14,6 +16,9 @@ typedef struct sn_pin_desc {
     sn_body_id other; ///< Null, the default, pins `body` to the world.
     sn_point point;   ///< In world space. Each body is held by the point of it that is there now.
     void *user_data;
+    /// The pin gives way rather than pull harder than this, N, and closes again when it can. A pin that drags a body
+    /// about needs one, or it will pull the body through whatever is in the way. Default: SN_NO_FORCE_LIMIT.
+    float max_force;
 } sn_pin_desc;
 
 SN_API void sn_pin_defaults(sn_pin_desc *desc, size_t size);

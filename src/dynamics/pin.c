@@ -15,7 +15,7 @@ sn_vec3 sn_pin_velocity(const sn_world *world, const sn_pin *pin, float dt)
 
 void sn_pin_defaults(sn_pin_desc *desc, size_t size)
 {
-    sn_pin_desc defaults = {0};
+    sn_pin_desc defaults = {.max_force = SN_NO_FORCE_LIMIT};
     sn_struct_defaults(desc, size, &defaults, sizeof defaults);
 }
 
@@ -42,9 +42,10 @@ static sn_result create(sn_world *world, const sn_pin_desc *desc, sn_pin_id *id,
     *id = (sn_pin_id){0, 0};
     sn_pin_desc own;
     sn_pin_defaults(&own, sizeof own);
-    SN_TRY(sn_struct_read("desc", desc, &own, sizeof own, SN_SIZE_THROUGH(sn_pin_desc, user_data), error));
+    SN_TRY(sn_struct_read("desc", desc, &own, sizeof own, SN_SIZE_THROUGH(sn_pin_desc, max_force), error));
+    SN_TRY(sn_check_number("max_force", own.max_force, 0, SN_NO_FORCE_LIMIT, " N", error));
     SN_TRY(sn_check_point("point", own.point, error));
-    sn_pin made = {.place = own.point, .target = own.point, .user_data = own.user_data};
+    sn_pin made = {.place = own.point, .target = own.point, .max_force = own.max_force, .user_data = own.user_data};
     SN_TRY(find_end(world, own.body, own.point, &made.ends[0], error));
     if (own.other.slot != 0 || own.other.generation != 0)
         SN_TRY(find_end(world, own.other, own.point, &made.ends[1], error));

@@ -10,6 +10,12 @@ static const float ANCHORED_WEIGHT = 20;
 // A pin between two dynamic bodies gains weight until its load would open it by this much in a substep, m.
 static const float PIN_GIVE = 1e-4f;
 
+// A pin with a limit on its force that is open by more than this has given way, m.
+static const float GIVEN_WAY = 2e-3f;
+
+// The fastest that it closes again, m/s.
+static const float CATCH_UP_SPEED = 5;
+
 static sn_vec3 velocity_of(const sn_job *job, const sn_pin_row *row, int end)
 {
     const sn_solver_body *body = &job->bodies.items[row->bodies[end]];
@@ -58,14 +64,23 @@ void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, 
         sn_vec3 first = locate(workshop, job, row, 0, elapsed, &drift[0]);
         sn_vec3 gap = sn_sub(first, locate(workshop, job, row, 1, elapsed, &drift[1]));
         float length = sn_length(gap);
-        job->misplaced |= length > SN_REPAIR_PIN_GAP * job->unit;
+        float most_force = row->pin->max_force,
+              slow = SN_RECOVERY_SPEED * job->unit + SN_RECOVERY_SHARE * job->island->speed;
 
-        float speed = repairing ? SN_REPAIR_SPEED * job->unit + job->island->speed
-                                : SN_RECOVERY_SPEED * job->unit + SN_RECOVERY_SHARE * job->island->speed;
-        float share =
-            sn_min(repairing ? 1 : SN_RECOVERY, speed * (repairing ? workshop->dt : job->h) / sn_max(length, 1e-12f));
+        // A pin that has given way is a rope under its greatest tension, and no repair may close it for free. It
+        // closes as fast as that force could still stop the island in.
+        bool gave_way = most_force < SN_NO_FORCE_LIMIT &&
+                        (length > GIVEN_WAY * job->unit || sn_length(row->force) > 0.9f * most_force);
+        float reach =
+            (gave_way ? sn_max(slow, sn_min(sqrtf(most_force * length / job->mass), CATCH_UP_SPEED)) : slow) * job->h;
+        if (repairing)
+            reach = (SN_REPAIR_SPEED * job->unit + job->island->speed) * workshop->dt;
+        float share = sn_min(repairing ? 1 : SN_RECOVERY, reach / sn_max(length, 1e-12f));
+        job->misplaced |= !gave_way && length > SN_REPAIR_PIN_GAP * job->unit;
+
         row->recovery = sn_add_scaled(sn_scale(gap, share / job->h), sn_sub(drift[0], drift[1]), repairing ? 0 : 1);
         row->impulse = sn_scale(row->force, repairing ? 0 : job->h);
+        row->bound = repairing ? (gave_way ? 0 : SN_NO_FORCE_LIMIT) : most_force * job->h;
         row->curved = !repairing;
     }
 }
@@ -100,9 +115,13 @@ static void add_load(sn_solver_body *body, sn_vec3 r, float weight, sn_vec3 impu
     load->angular_impulse = sn_add(load->angular_impulse, sn_cross(r, impulse));
 }
 
-static sn_vec3 impulse_of(const sn_pin_row *row)
+// As with dry friction, the impulse is cut to its bound. Returns the share of it that is left.
+static float impulse_of(const sn_pin_row *row, sn_vec3 *impulse)
 {
-    return sn_add_scaled(sn_scale(row->impulse, 1 - SN_OBSTACLE_LEAK), row->residual, -row->weight);
+    sn_vec3 wanted = sn_add_scaled(sn_scale(row->impulse, 1 - SN_OBSTACLE_LEAK), row->residual, -row->weight);
+    float length = sn_length(wanted), share = length > row->bound ? row->bound / length : 1;
+    *impulse = sn_scale(wanted, share);
+    return share;
 }
 
 void sn_pin_rows_load(sn_job *job)
@@ -113,8 +132,8 @@ void sn_pin_rows_load(sn_job *job)
             row->curved ? sn_add(row->recovery, sn_sub(chord_of(job, row, 0), chord_of(job, row, 1))) : row->recovery;
         row->weight = weight_of(job, row);
         read_motion(job, row);
-        sn_vec3 impulse = impulse_of(row);
-        float weight = row->dynamic[0] && row->dynamic[1] ? 2 * row->weight : row->weight;
+        sn_vec3 impulse;
+        float weight = impulse_of(row, &impulse) * row->weight * (row->dynamic[0] && row->dynamic[1] ? 2.0f : 1.0f);
         for (int end = 0; end < 2; end++)
             if (row->dynamic[end])
                 add_load(&job->bodies.items[row->bodies[end]], row->arms[end], weight,
@@ -131,10 +150,10 @@ void sn_pin_rows_update(const sn_workshop *workshop, sn_job *job)
         float tolerance = per_unit * job->unit;
         sn_vec3 old_common = row->common, old_impulse = row->impulse;
         read_motion(job, row);
-        row->impulse = impulse_of(row);
+        float weight = impulse_of(row, &row->impulse) * row->weight;
         bool halves_differ =
             row->dynamic[0] && row->dynamic[1] && sn_distance(row->common, old_common) > tolerance + base;
-        job->unmet += halves_differ || sn_distance(row->impulse, old_impulse) > tolerance * row->weight;
+        job->unmet += halves_differ || sn_distance(row->impulse, old_impulse) > tolerance * sn_max(weight, job->mass);
     }
 }
 

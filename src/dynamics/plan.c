@@ -114,9 +114,30 @@ static void meet_mover(void *context, uint32_t index)
     if (is_dynamic(other) && index <= p->tree->index)
         return;
     p->out_of_memory |= !SN_PUSH(p->allocator, p->plan->near, index);
-    if (is_dynamic(other) && leader_of(p, index) != leader_of(p, p->tree->index) &&
-        sn_trees_may_touch(p->tree, other, p->dt))
-        join(p, p->tree, other);
+}
+
+static bool touched_before(const sn_tree *tree, const sn_tree *newer)
+{
+    const sn_contact_list *contacts = &tree->contacts[SN_CONTACT_MUTUAL];
+    for (uint32_t k = 0; k < contacts->count; k++)
+        if (contacts->items[k].key >> 20 == newer->serial)
+            return true;
+    return false;
+}
+
+// Asking whether two trees may touch is slow, and most pairs of a pile are joined through old contacts before it.
+static void join_near_trees(const planner *p, bool by_old_contacts)
+{
+    for (uint32_t k = 0; k < p->plan->movers.count; k++) {
+        const sn_tree *tree = p->world->trees.items[p->plan->movers.items[k]];
+        sn_span near = node_of(p, tree)->near;
+        for (uint32_t n = near.first; n < near.first + near.count; n++) {
+            const sn_tree *other = p->world->trees.items[p->plan->near.items[n]];
+            if (is_dynamic(other) && leader_of(p, other->index) != leader_of(p, tree->index) &&
+                (by_old_contacts ? touched_before(tree, other) : sn_trees_may_touch(tree, other, p->dt)))
+                join(p, tree, other);
+        }
+    }
 }
 
 static void join_trees(planner *p)
@@ -131,6 +152,8 @@ static void join_trees(planner *p)
             sn_bounds_tree_query(&p->world->moving, &node->reach, meet_mover, p);
         node->near.count = plan->near.count - node->near.first;
     }
+    join_near_trees(p, true);
+    join_near_trees(p, false);
     for (uint32_t k = 0; k < p->world->pins.count; k++) {
         const sn_pin_end *ends = p->world->pins.items[k]->ends;
         if (is_dynamic(ends[0].tree) && is_dynamic(ends[1].tree) && !ends[0].tree->asleep)

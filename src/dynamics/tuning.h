@@ -7,11 +7,11 @@
 static const float SN_PERSON_SIZE = 0.18f;
 
 // An island takes as many substeps as keep all of these, divided by the world's quality.
-static const float SN_LONGEST_SUBSTEP = 1 / 59.0f;    ///< s.
-static const float SN_JOINTED_TRAVEL = 0.2f;          ///< Against what is near, in sizes of the tree.
-static const float SN_LOOSE_TRAVEL = 0.5f;            ///< The same for a loose body, which has no joints to bend.
-static const float SN_SUBSTEP_TURN = 0.2f;            ///< rad.
-static const float SN_SHORTEST_SUBSTEP = 1 / 1920.0f; ///< s. Wins over the others.
+static const float SN_LONGEST_SUBSTEP = 1 / 59.0f;   ///< s.
+static const float SN_JOINTED_TRAVEL = 0.4f;         ///< Against what is near, in sizes of the tree.
+static const float SN_LOOSE_TRAVEL = 0.5f;           ///< The same for a loose body, which has no joints to bend.
+static const float SN_SUBSTEP_TURN = 0.8f;           ///< rad.
+static const float SN_SHORTEST_SUBSTEP = 1 / 479.0f; ///< s. Wins over the others.
 
 // A substep ends when its rows are met to within these, or when its passes run out.
 static const float SN_LENGTH_TOLERANCE = 1e-4f; ///< m in a substep,
@@ -28,8 +28,8 @@ static const float SN_IDLE_SHARE = 0.5f;
 static const float SN_HESITANT = 0.3f;
 static const float SN_GIVE_SHARE = 0.0f;
 static const float SN_MOST_PASSES = 8;
-static const float SN_RELEASING_PASSES = 5; ///< After these, rows only come on, so the set cannot cycle.
-static const float SN_STRAGGLERS = 0.0f; ///< Unmet rows that are let pass, for each tree of an island after its first.
+static const float SN_RELEASING_PASSES = 8; ///< After these, rows only come on, so the set cannot cycle.
+static const float SN_STRAGGLERS = 0.1f; ///< Unmet rows that are let pass, for each tree of an island after its first.
 
 // Weights: the masses that active rows act with.
 static const float SN_WEIGHT_RATIO = 1e4f;   ///< To a body's least inertia: about as much as floats can carry.
@@ -47,23 +47,26 @@ static const float SN_OBSTACLE_LEAK = 0.01f;
 static const float SN_MUTUAL_LEAK = 0.1f;
 
 // Small errors are taken back through the velocities.
-static const float SN_RECOVERY = 0.5f;        ///< The share of an error in each substep,
-static const float SN_RECOVERY_SPEED = 0.02f; ///< at no more than this, m/s,
-static const float SN_RECOVERY_SHARE = 0.05f; ///< plus this share of the island's speed.
+static const float SN_RECOVERY = 0.5f;         ///< The share of an error in each substep,
+static const float SN_MUTUAL_RECOVERY = 0.15f; ///< or this between dynamic bodies, whose rows lag and would ring,
+static const float SN_RECOVERY_SPEED = 0.02f;  ///< at no more than this, m/s,
+static const float SN_RECOVERY_SHARE = 0.05f;  ///< plus this share of the island's speed.
 
 // Errors past these are repaired at the end of the step, by a move that leaves the velocities alone.
 static const float SN_REPAIR_DEPTH = 2e-3f;        ///< m.
 static const float SN_REPAIR_MUTUAL_DEPTH = 5e-3f; ///< m.
 static const float SN_REPAIR_PIN_GAP = 2e-4f;      ///< m.
 static const float SN_REPAIR_ANGLE = 0.02f;        ///< rad.
+static const float SN_REPAIR_ROUNDS = 3;           ///< A repair that turned a body far is checked in its turn.
+static const float SN_CHECKED_REPAIR = 0.3f;
 static const float SN_CHECKED_TURN = 0.1f; ///< A step that ends with a larger turn in a substep is checked, rad.
 static const float SN_EASE_SPEED = 0.3f;   ///< At which slack is taken up, m/s,
 static const float SN_EASE_SPIN = 1.5f;    ///< or rad/s.
 static const float SN_REPAIR_SPEED = 0.8f; ///< No repair moves a body faster than this plus the island's speed, m/s.
 
 /// Contacts are made this far apart, m, plus what the bodies may travel in a substep.
-static const float SN_CONTACT_MARGIN = 0.008f;
-static const float SN_MUTUAL_MARGIN_SHARE = 0.5f; ///< Of the island's travel, for a body that is struck meanwhile.
+static const float SN_CONTACT_MARGIN = 0.005f;
+static const float SN_MUTUAL_MARGIN_SHARE = 0.25f; ///< Of the island's travel, for a body that is struck meanwhile.
 
 /// The share of a body's tension that is taken implicitly, once it is too much for the body's inertia.
 static const float SN_TENSION_SHARE = 0.5f;

@@ -36,10 +36,14 @@ void sn_job_place_obstacles(sn_job *job, float elapsed)
 
 static bool add_member(const sn_workshop *workshop, sn_job *job, sn_tree *tree)
 {
-    sn_member member = {.tree = tree,
-                        .first_body = job->bodies.count,
-                        .placed = tree->placed == workshop->world->steps,
-                        .start = sn_point_sub(tree->origin, job->origin)};
+    sn_member member = {
+        .tree = tree,
+        .first_body = job->bodies.count,
+        .count = tree->count,
+        .serial = tree->serial,
+        .speed = tree->motion == SN_MOTION_DYNAMIC ? workshop->world->plan.nodes.items[tree->index].speed : 0,
+        .placed = tree->placed == workshop->world->steps,
+        .start = sn_point_sub(tree->origin, job->origin)};
     for (uint32_t k = 0; k < tree->ignored.count; k++)
         member.picky |= tree->ignored.items[k].key >> 20 != tree->serial;
     if (!SN_PUSH(workshop->allocator, job->members, member) ||
@@ -51,6 +55,8 @@ static bool add_member(const sn_workshop *workshop, sn_job *job, sn_tree *tree)
         body->traits = body->collider->traits;
         body->radius = body->collider->solid.radius;
         body->lever = body->collider->lever;
+        body->filter = body->collider->filter;
+        body->member = job->members.count - 1;
     }
     return true;
 }
@@ -58,7 +64,8 @@ static bool add_member(const sn_workshop *workshop, sn_job *job, sn_tree *tree)
 static bool add_ground(const sn_workshop *workshop, sn_job *job)
 {
     sn_surface surface = workshop->world->settings.ground_surface;
-    sn_solver_body ground = {.traits = {.root_friction = sqrtf(surface.friction),
+    sn_solver_body ground = {.filter = SN_DEFAULT_FILTER,
+                             .traits = {.root_friction = sqrtf(surface.friction),
                                         .rolling_friction = surface.rolling_friction,
                                         .spinning_friction = surface.spinning_friction,
                                         .restitution = surface.restitution}};

@@ -29,18 +29,27 @@ typedef struct sn_solver_body {
     sn_vec3 pivot; ///< Its joint's anchor, or its centre.
     float unused_in_place;
 
+    sn_vec3 travel;      ///< Of its centre in this substep, if nothing stops it.
+    sn_vec3 half_travel; ///< What `half_segment` changes by.
+    float radius;        ///< The collider's.
+    float margin;        ///< For its contacts with dynamic bodies.
+
     sn_contact_traits traits;
     sn_body_load load;
 
     const sn_collider *collider;
-    float radius, lever; ///< The collider's.
-    char padding[24 - sizeof(void *)];
+    float lever; ///< The collider's.
+    sn_filter filter;
+    uint32_t member;
+    char padding[16 - sizeof(void *)];
 } sn_solver_body;
 
 /// A tree of the island, or an obstacle near it.
 typedef struct sn_member {
     sn_tree *tree;
-    uint32_t first_body;
+    uint32_t first_body, count;
+    float speed; ///< As in its sn_plan_node; 0 for an obstacle.
+    uint64_t serial;
     bool picky;        ///< It ignores some body of another tree.
     bool placed;       ///< By its user, since the last step.
     sn_span partners;  ///< In the job's `partners`.
@@ -61,13 +70,17 @@ typedef struct sn_pin_row {
     sn_vec3 impulse;  ///< On the first end, N s.
     sn_vec3 force;    ///< Carried from substep to substep, N.
     float weight;     ///< kg.
+    float bound;      ///< On the impulse, N s.
 } sn_pin_row;
 
-/// Two bodies whose bounds overlap.
+/// Body `a` overlaps `first` + k for each bit k of `lanes`.
+typedef struct sn_overlap {
+    uint32_t a, first, lanes;
+} sn_overlap;
+
+/// Two of a job's bodies whose bounds overlap.
 typedef struct sn_candidate {
-    uint64_t key; ///< These are as in sn_contact.
-    uint32_t owner, a, b;
-    bool placed; ///< One of them has just been put there.
+    uint32_t a, b;
 } sn_candidate;
 
 /// Stands still at the origin, and has the ground's surface.
@@ -89,13 +102,14 @@ typedef struct sn_job {
     float h;             ///< The substep, s.
     float ground;        ///< Its height.
 
-    bool running;   ///< Takes part in this substep.
-    bool iterating; ///< Takes part in this pass.
-    bool fresh;     ///< No contacts have been found yet in this step.
-    bool supported; ///< Has had a force from an obstacle, by a contact or a pin, in this step.
-    bool misplaced; ///< This substep began with an error that calls for a repair.
-    bool rough;     ///< Its last substep ran out of passes, or turned a body far.
-    uint32_t unmet; ///< Rows that the last pass left outside the tolerance.
+    bool running;          ///< Takes part in this substep.
+    bool iterating;        ///< Takes part in this pass.
+    bool fresh;            ///< No contacts have been found yet in this step.
+    bool supported;        ///< Has had a force from an obstacle, by a contact or a pin, in this step.
+    bool misplaced;        ///< This substep began with an error that calls for a repair.
+    bool rough;            ///< Its last substep ran out of passes, or turned a body far.
+    uint32_t unmet;        ///< Rows that the last pass left outside the tolerance,
+    uint32_t unmet_mutual; ///< apart from these contacts.
 
     sn_momentum momentum; ///< At the start of the step, if it is not supported.
 
@@ -124,6 +138,7 @@ typedef struct sn_workshop {
 
     // Scratch.
     SN_ARRAY(sn_candidate) candidates[SN_CONTACT_KINDS];
+    SN_ARRAY(sn_overlap) overlaps[SN_CONTACT_KINDS];
     SN_ARRAY(float) bounds;
     SN_ARRAY(sn_lane) lanes;
     SN_ARRAY(uint64_t) order;

@@ -23,7 +23,8 @@ typedef struct sn_pin {
     sn_point place;     ///< Of the world's end,
     sn_point target;    ///< and where that is to be at `target_time`.
     double target_time;
-    sn_vec3 force; ///< On the first end, in the last substep, N.
+    float max_force; ///< N.
+    sn_vec3 force;   ///< On the first end, in the last substep, N.
     void *user_data;
 } sn_pin;
 

@@ -254,16 +254,17 @@ uint32_t sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t l
     wvec3 velocity = w3_scale(momentum, w_inverse(batch->mass));
     batch->travel = w3_select(running, w3_add_scaled(batch->travel, velocity, time), batch->travel);
     close_joints(batch);
-    if (substep->repairing)
-        return 0;
+    if (!substep->repairing)
+        keep_tree_velocity(batch, substep, velocity, running);
 
     wfloat fastest = w_zero();
-    keep_tree_velocity(batch, substep, velocity, running);
     for (uint32_t i = 0; i < batch->count; i++) {
-        keep_motion(batch, &batch->bodies[i], running);
-        if (i > 0)
-            keep_joint_torques(batch, &batch->bodies[i], running);
         fastest = w_max(fastest, w3_square(batch->bodies[i].spin));
+        if (!substep->repairing)
+            keep_motion(batch, &batch->bodies[i], running);
+        if (!substep->repairing && i > 0)
+            keep_joint_torques(batch, &batch->bodies[i], running);
     }
-    return w_bits(w_gt(w_mul(fastest, w_square(batch->h)), w_set(SN_CHECKED_TURN * SN_CHECKED_TURN))) & lanes;
+    float far = substep->repairing ? SN_CHECKED_REPAIR : SN_CHECKED_TURN;
+    return w_bits(w_gt(w_mul(fastest, w_square(time)), w_set(far * far))) & lanes;
 }

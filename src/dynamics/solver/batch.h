@@ -54,6 +54,12 @@ typedef struct wplace {
     wfloat unused;
 } wplace;
 
+/// Its fourth.
+typedef struct wsweep {
+    wvec3 travel, half_travel;
+    wfloat radius, margin;
+} wsweep;
+
 /// Keeps the joint's spin about `axis` from `low` to `high`. It holds at one end at a time, and when that is the
 /// upper, the whole row is mirrored.
 typedef struct wlimit_row {
@@ -122,6 +128,7 @@ typedef struct sn_batch {
 typedef struct sn_substep {
     sn_workshop *workshop;
     bool repairing; ///< Starts from rest, has no gravity or friction, and moves positions only.
+    float easing;   ///< How long a repair takes up slack for, s.
 } sn_substep;
 
 /// Each lane's record of body `index`.

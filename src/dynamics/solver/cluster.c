@@ -120,12 +120,20 @@ static void begin_substep(const cluster *c, uint32_t index)
     }
 }
 
+// In a large and violent island some row is always unmet, and the next substep comes soon enough for it. The repair
+// has the last word on what is shown, so it lets only contacts between dynamic bodies straggle.
+static bool is_solved(const sn_job *job, bool repairing)
+{
+    float allowed = SN_STRAGGLERS * (float)((job->tree_count - 1) * (job->island->substeps - 1));
+    return (float)(job->unmet + job->unmet_mutual) <= allowed && !(repairing && job->unmet > 0);
+}
+
 // Returns whether any job wants another.
 static bool take_pass(const cluster *c, bool releasing)
 {
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
         if (job->iterating) {
-            job->unmet = 0;
+            job->unmet = job->unmet_mutual = 0;
             sn_contact_rows_load(job);
             sn_pin_rows_load(job);
         }
@@ -141,7 +149,7 @@ static bool take_pass(const cluster *c, bool releasing)
             sn_contact_rows_update(job, releasing);
             sn_pin_rows_update(c->substep.workshop, job);
             job->island->passes++;
-            job->iterating = (float)job->unmet > SN_STRAGGLERS * (float)(job->tree_count - 1);
+            job->iterating = !is_solved(job, c->substep.repairing);
             unfinished |= job->iterating;
         }
     }
@@ -157,7 +165,7 @@ static void take_substep(const cluster *c, uint32_t index)
         pass++;
 
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
-        job->rough = job->running ? job->iterating : job->rough;
+        job->rough = !c->substep.repairing && (job->running ? job->iterating : job->rough);
         if (job->running && !c->substep.repairing) {
             sn_contact_rows_end(job);
             sn_pin_rows_end(job);
@@ -175,7 +183,8 @@ static bool choose_jobs(const cluster *c, uint32_t index)
 {
     bool any = false;
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
-        bool wanted = c->substep.repairing ? job->misplaced || job->rough : index < job->island->substeps;
+        bool wanted =
+            c->substep.repairing ? job->rough || (job->misplaced && index == 0) : index < job->island->substeps;
         job->running = wanted && !job->island->failed;
         any |= job->running;
     }
@@ -194,8 +203,10 @@ void SN_WIDE_NAME(sn_solve_cluster)(sn_workshop *workshop)
     for (uint32_t index = 0; choose_jobs(&c, index); index++)
         take_substep(&c, index);
     c.substep.repairing = true;
-    if (choose_jobs(&c, 0))
-        take_substep(&c, 0);
+    for (uint32_t round = 0; round < (uint32_t)SN_REPAIR_ROUNDS && choose_jobs(&c, round); round++) {
+        c.substep.easing = round == 0 ? workshop->dt : 0;
+        take_substep(&c, round);
+    }
 
     for (sn_job *job = c.jobs; job < c.jobs_end; job++) {
         job->running = !job->island->failed;

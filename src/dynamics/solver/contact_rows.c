@@ -108,16 +108,17 @@ SN_INLINE void begin_arms(rows *r, wvec3 point, float h, bool mutual, bool repai
 }
 
 // How far the contact is to open in this substep if it is closed, m.
-SN_INLINE wfloat recovery(const sn_substep *substep, const sn_job *job, const wgeometry *geometry, wfloat unit)
+SN_INLINE wfloat recovery(const sn_substep *substep, const sn_job *job, const wgeometry *geometry, wfloat unit,
+                          bool mutual)
 {
     wfloat depth = w_positive(w_neg(geometry->gap));
     wfloat by_motion = w_set(SN_RECOVERY_SHARE * job->island->speed);
     if (substep->repairing) {
-        wfloat eased = w_times(w_add_mul(by_motion, w_sqrt(unit), w_set(SN_EASE_SPEED)), substep->workshop->dt);
+        wfloat eased = w_times(w_add_mul(by_motion, w_sqrt(unit), w_set(SN_EASE_SPEED)), substep->easing);
         return w_sub(depth, w_positive(w_sub(geometry->slack, eased)));
     }
     wfloat most = w_times(w_add_mul(by_motion, unit, w_set(SN_RECOVERY_SPEED)), job->h);
-    return w_min(w_times(w_sub(depth, geometry->slack), SN_RECOVERY), most);
+    return w_min(w_times(w_sub(depth, geometry->slack), mutual ? SN_MUTUAL_RECOVERY : SN_RECOVERY), most);
 }
 
 SN_INLINE void begin_weights(rows *r, const sn_job *job, const wtraits *a, const wtraits *b, wfloat unit, bool mutual)
@@ -176,7 +177,7 @@ SN_INLINE void begin_rows(const sn_substep *substep, sn_job *job, int kind, uint
     begin_arms(r, geometry.point, job->h, mutual, substep->repairing);
     read_motion(r, mutual);
 
-    r->bias = w_times(w_sub(w_positive(geometry.gap), recovery(substep, job, &geometry, unit)), 1 / job->h);
+    r->bias = w_times(w_sub(w_positive(geometry.gap), recovery(substep, job, &geometry, unit, mutual)), 1 / job->h);
     wfloat fall =
         mutual ? w_zero() : w_times(w3_dot(w3_set(substep->workshop->world->settings.gravity), r->normal), -job->h);
     begin_bounce(r, w_max(a.restitution, b.restitution), w_mul(memory.bounce, moving), fall, unit);
@@ -338,7 +339,7 @@ void sn_contact_rows_update(sn_job *job, bool releasing)
     for (uint32_t vector = 0; vector < vector_count(job, SN_CONTACT_OBSTACLE); vector++)
         job->unmet += update_rows(&rows_of(job, SN_CONTACT_OBSTACLE)[vector], false, mask);
     for (uint32_t vector = 0; vector < vector_count(job, SN_CONTACT_MUTUAL); vector++)
-        job->unmet += update_rows(&rows_of(job, SN_CONTACT_MUTUAL)[vector], true, mask);
+        job->unmet_mutual += update_rows(&rows_of(job, SN_CONTACT_MUTUAL)[vector], true, mask);
 }
 
 void sn_contact_rows_end(sn_job *job)

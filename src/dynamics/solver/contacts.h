@@ -12,15 +12,15 @@
 #define sn_contact_rows_end SN_WIDE_NAME(sn_contact_rows_end)
 
 /// How far apart two bodies at rest may be and still get a contact, m. A body that is struck during the substep may
-/// suddenly move as fast as anything in its island.
-static inline float sn_contact_margin(const sn_job *job, sn_contact_kind kind)
+/// suddenly move as fast as anything near its tree.
+static inline float sn_contact_margin(const sn_job *job, const sn_member *member, sn_contact_kind kind)
 {
-    float travel = job->island->speed * job->h;
+    float travel = member->speed * job->h;
     return SN_CONTACT_MARGIN * job->unit + travel * (kind == SN_CONTACT_MUTUAL ? SN_MUTUAL_MARGIN_SHARE : 1);
 }
 
-/// Lists in the workshop, for each kind and in the order of their keys, the pairs of bodies whose swept bounds overlap
-/// and that may collide. False if the allocator refuses.
+/// Lists in the workshop, for each kind and in the order of their keys, the pairs of bodies whose swept bounds
+/// overlap. False if the allocator refuses.
 bool sn_find_candidates(sn_workshop *workshop, sn_job *job);
 
 /// Replaces the job's contacts with those of this substep, carrying their forces over, and sets `misplaced` if one is

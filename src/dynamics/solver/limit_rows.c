@@ -94,7 +94,7 @@ SN_INLINE void measure(const wbody *parent, const wbody *body, coordinate out[3]
 SN_INLINE wfloat recovery(const sn_batch *batch, const sn_substep *substep, wfloat error, wfloat slack)
 {
     if (substep->repairing)
-        return w_sub(error, w_positive(w_sub(slack, w_set(SN_EASE_SPIN * substep->workshop->dt))));
+        return w_sub(error, w_positive(w_sub(slack, w_set(SN_EASE_SPIN * substep->easing))));
     wfloat speed = w_add_mul(w_set(SN_RECOVERY_SPEED), w_div(batch->speed, batch->unit), w_set(SN_RECOVERY_SHARE));
     wfloat most = w_mul(w_times(speed, SN_ANGLE_TOLERANCE / SN_LENGTH_TOLERANCE), batch->h);
     return w_min(w_times(w_sub(error, slack), SN_RECOVERY), most);

@@ -15,12 +15,44 @@ typedef struct writer {
     sn_job *job;
     sn_contact_list *contacts;
     const sn_contact *earlier, *earlier_end;
-    float margin, repair_depth;
-    bool mutual;
+    float repair_depth;
+    sn_contact_kind kind;
 } writer;
 
+// A candidate that has turned out to be near, named as its contacts will be.
+typedef struct named_pair {
+    uint64_t key;
+    uint32_t owner;
+    bool placed; // One of the two has just been put there.
+} named_pair;
+
+SN_INLINE const sn_member *member_of(const writer *w, uint32_t body)
+{
+    return &w->job->members.items[w->job->bodies.items[body].member];
+}
+
+SN_INLINE float margin_of(const writer *w, const sn_candidate *pair)
+{
+    return sn_contact_margin(w->job, member_of(w, pair->a), w->kind);
+}
+
+// False if the two are not to collide.
+SN_INLINE bool name_pair(const writer *w, const sn_candidate *pair, named_pair *named)
+{
+    const sn_solver_body *a = &w->job->bodies.items[pair->a], *b = &w->job->bodies.items[pair->b];
+    const sn_member *owner = member_of(w, pair->a), *other = member_of(w, pair->b);
+    uint32_t part = pair->a - owner->first_body;
+    if (pair->b == SN_GROUND_BODY) {
+        *named = (named_pair){sn_contact_key(SN_SERIAL_GROUND, part, 0), a->member, owner->placed};
+        return sn_filters_collide(a->filter, b->filter);
+    }
+    uint64_t key = sn_contact_key(other == owner ? SN_SERIAL_SELF : other->serial, part, pair->b - other->first_body);
+    *named = (named_pair){key, a->member, owner->placed || other->placed};
+    return sn_filters_collide(a->filter, b->filter) && !(owner->picky && sn_tree_ignores(owner->tree, key));
+}
+
 // Leaves `earlier` at the pair's first earlier point, and returns their number.
-SN_INLINE uint32_t find_earlier(writer *w, const sn_candidate *pair)
+SN_INLINE uint32_t find_earlier(writer *w, const named_pair *pair)
 {
     const sn_contact *at = w->earlier;
     while (at < w->earlier_end && (at->owner < pair->owner || (at->owner == pair->owner && at->key < pair->key)))
@@ -32,44 +64,21 @@ SN_INLINE uint32_t find_earlier(writer *w, const sn_candidate *pair)
 }
 
 // When points come or go, the new ones share the pair's load equally. A pair with no past may be at any depth.
-static sn_contact share_of(const sn_contact *earlier, uint32_t earlier_count, uint32_t count)
+static void share_out(sn_contact *sum, const sn_contact *earlier, uint32_t earlier_count, uint32_t count)
 {
-    sn_contact sum = {.slack = earlier_count ? 0 : SN_UNBOUNDED};
+    *sum = (sn_contact){.slack = earlier_count ? 0 : SN_UNBOUNDED};
     float share = 1 / (float)count;
     for (uint32_t k = 0; k < earlier_count; k++) {
-        sum.force += earlier[k].force * share;
-        sum.friction = sn_add_scaled(sum.friction, earlier[k].friction, share);
-        sum.torque = sn_add_scaled(sum.torque, earlier[k].torque, share);
-        sum.bounce = sn_max(sum.bounce, earlier[k].bounce);
-        sum.slack = sn_max(sum.slack, earlier[k].slack);
-    }
-    return sum;
-}
-
-SN_INLINE void write_points(writer *w, const sn_candidate *pair, const sn_manifold_point *points, uint32_t count,
-                            float allowed)
-{
-    uint32_t earlier_count = find_earlier(w, pair);
-    for (uint32_t k = 0; k < count; k++) {
-        sn_contact *contact = &w->contacts->items[w->contacts->count++];
-        *contact = earlier_count == count ? w->earlier[k] : share_of(w->earlier, earlier_count, count);
-        // Two dynamic bodies act on each other at one point, so that they keep their angular momentum.
-        contact->point = sn_add_scaled(points[k].position, points[k].normal, w->mutual ? -0.5f * points[k].gap : 0);
-        contact->normal = points[k].normal;
-        contact->gap = points[k].gap + allowed;
-        contact->key = pair->key;
-        contact->owner = pair->owner;
-        contact->a = pair->a;
-        contact->b = pair->b;
-
-        float slack = sn_min(contact->slack, -contact->gap);
-        contact->slack = slack > LEAST_SLACK * w->repair_depth ? slack : 0;
-        w->job->misplaced |= contact->slack > 0 || -contact->gap > w->repair_depth;
+        sum->force += earlier[k].force * share;
+        sum->friction = sn_add_scaled(sum->friction, earlier[k].friction, share);
+        sum->torque = sn_add_scaled(sum->torque, earlier[k].torque, share);
+        sum->bounce = sn_max(sum->bounce, earlier[k].bounce);
+        sum->slack = sn_max(sum->slack, earlier[k].slack);
     }
 }
 
 // How deep two parts of one tree lie in each other in the rest pose.
-SN_INLINE float allowed_depth(const sn_job *job, const sn_candidate *pair)
+SN_INLINE float allowed_depth(const sn_job *job, const named_pair *pair)
 {
     const sn_tree *tree = job->members.items[pair->owner].tree;
     uint32_t low = 0, high = tree->rest_overlaps.count;
@@ -85,9 +94,33 @@ SN_INLINE float allowed_depth(const sn_job *job, const sn_candidate *pair)
     return 0;
 }
 
-SN_INLINE sn_vec3 center_velocity(const sn_solver_body *body)
+SN_INLINE void write_points(writer *w, const sn_candidate *pair, const sn_manifold_point *points, uint32_t count)
 {
-    return sn_add(body->velocity, sn_cross(body->spin, sn_sub(body->center, body->pivot)));
+    named_pair named;
+    if (count == 0 || !name_pair(w, pair, &named))
+        return;
+    bool mutual = w->kind == SN_CONTACT_MUTUAL;
+    float allowed = named.key >> 20 == SN_SERIAL_SELF ? allowed_depth(w->job, &named) : 0;
+    uint32_t earlier_count = find_earlier(w, &named);
+    for (uint32_t k = 0; k < count; k++) {
+        sn_contact *contact = &w->contacts->items[w->contacts->count++];
+        if (earlier_count == count)
+            *contact = w->earlier[k];
+        else
+            share_out(contact, w->earlier, earlier_count, count);
+        // Two dynamic bodies act on each other at one point, so that they keep their angular momentum.
+        contact->point = sn_add_scaled(points[k].position, points[k].normal, mutual ? -0.5f * points[k].gap : 0);
+        contact->normal = points[k].normal;
+        contact->gap = points[k].gap + allowed;
+        contact->key = named.key;
+        contact->owner = named.owner;
+        contact->a = pair->a;
+        contact->b = pair->b;
+
+        float slack = sn_min(contact->slack, -contact->gap);
+        contact->slack = slack > LEAST_SLACK * w->repair_depth ? slack : 0;
+        w->job->misplaced |= contact->slack > 0 || -contact->gap > w->repair_depth;
+    }
 }
 
 SN_INLINE sn_placed_solid placed_solid(const sn_solver_body *body)
@@ -99,9 +132,9 @@ SN_INLINE sn_placed_solid placed_solid(const sn_solver_body *body)
 static void collide_solids(writer *w, const sn_candidate *pair)
 {
     const sn_solver_body *a = &w->job->bodies.items[pair->a], *b = &w->job->bodies.items[pair->b];
-    sn_vec3 closing = sn_sub(center_velocity(b), center_velocity(a));
+
     float swing = sn_length(a->spin) * a->lever + sn_length(b->spin) * b->lever;
-    float margin = w->margin + (sn_length(closing) + swing) * w->job->h;
+    float margin = margin_of(w, pair) + sn_distance(a->travel, b->travel) + swing * w->job->h;
 
     sn_manifold_point points[SN_MAX_MANIFOLD_POINTS];
     sn_placed_solid solid = placed_solid(a);
@@ -112,8 +145,7 @@ static void collide_solids(writer *w, const sn_candidate *pair)
         sn_placed_solid other = placed_solid(b);
         count = sn_collide_solids(&solid, &other, margin, points);
     }
-    if (count > 0)
-        write_points(w, pair, points, count, w->mutual ? allowed_depth(w->job, pair) : 0);
+    write_points(w, pair, points, count);
 }
 
 // The commonest contact of all.
@@ -121,23 +153,21 @@ SN_INLINE void collide_capsule_with_ground(writer *w, const sn_candidate *pair)
 {
     const sn_solver_body *body = &w->job->bodies.items[pair->a];
     sn_manifold_point points[2];
+    float margin = margin_of(w, pair);
     uint32_t count = 0;
     for (int end = body->lever > 0 ? -1 : 1; end <= 1; end += 2) {
-        sn_vec3 at = sn_add_scaled(body->center, body->half_segment, (float)end), arm = sn_sub(at, body->pivot);
-        float rise = body->velocity.y + (body->spin.z * arm.x - body->spin.x * arm.z);
+        sn_vec3 at = sn_add_scaled(body->center, body->half_segment, (float)end);
+        float rise = body->travel.y + body->half_travel.y * (float)end;
         at.y -= body->radius;
         points[count] = (sn_manifold_point){at, {0, 1, 0}, at.y - w->job->ground};
-        count += points[count].gap + sn_min(rise, 0) * w->job->h < w->margin;
+        count += points[count].gap + sn_min(rise, 0) < margin;
     }
-    if (count > 0)
-        write_points(w, pair, points, count, 0);
+    write_points(w, pair, points, count);
 }
 
 typedef struct wcapsule {
     wsegment segment;
-    wmotion motion;
-    wplace place;
-    wfloat radius;
+    wsweep sweep;
 } wcapsule;
 
 // sn_manifold_point, and a row's worth of padding.
@@ -148,18 +178,8 @@ typedef struct wclosest {
 
 SN_INLINE void gather_capsules(wcapsule *capsules, void *const records[W_LANES])
 {
-    w_gather(&capsules->motion, records, offsetof(sn_solver_body, velocity));
     w_gather(&capsules->segment, records, offsetof(sn_solver_body, center));
-    w_gather(&capsules->place, records, offsetof(sn_solver_body, rotation));
-    float radii[W_LANES];
-    for (int lane = 0; lane < W_LANES; lane++)
-        radii[lane] = ((const sn_solver_body *)records[lane])->radius;
-    capsules->radius = w_load(radii);
-}
-
-SN_INLINE wvec3 velocity_at(const wcapsule *capsule, wvec3 point)
-{
-    return w3_add(capsule->motion.velocity, w3_cross(capsule->motion.spin, w3_sub(point, capsule->place.pivot)));
+    w_gather(&capsules->sweep, records, offsetof(sn_solver_body, travel));
 }
 
 SN_INLINE wfloat clamped_ratio(wfloat above, wfloat below)
@@ -169,8 +189,7 @@ SN_INLINE wfloat clamped_ratio(wfloat above, wfloat below)
 
 // Writes the closest points of eight pairs of capsules. Returns the lanes that are near enough for a contact, and
 // in `general` those that need the general routine: boxes, capsules side by side, and segments that cross.
-SN_INLINE uint32_t closest_points(const writer *w, const wcapsule *a, const wcapsule *b, wclosest *closest,
-                                  uint32_t *general)
+SN_INLINE uint32_t closest_points(const wcapsule *a, const wcapsule *b, wclosest *closest, uint32_t *general)
 {
     wvec3 u = a->segment.half, v = b->segment.half, apart = w3_sub(a->segment.center, b->segment.center);
     wfloat uu = w3_square(u), vv = w3_square(v), uv = w3_dot(u, v), ua = w3_dot(u, apart), va = w3_dot(v, apart);
@@ -181,23 +200,28 @@ SN_INLINE uint32_t closest_points(const writer *w, const wcapsule *a, const wcap
 
     wvec3 on_a = w3_add_scaled(a->segment.center, u, s), on_b = w3_add_scaled(b->segment.center, v, t);
     wvec3 between = w3_sub(on_a, on_b);
-    wfloat distance = w3_length(between), radii = w_add(a->radius, b->radius);
+    wfloat distance = w3_length(between), radii = w_add(a->sweep.radius, b->sweep.radius);
     closest->normal = w3_scale(between, w_inverse(w_max(distance, w_set(1e-20f))));
-    closest->position = w3_sub_scaled(on_a, closest->normal, a->radius);
+    closest->position = w3_sub_scaled(on_a, closest->normal, a->sweep.radius);
     closest->gap = w_sub(distance, radii);
     closest->unused = w_zero();
 
-    wfloat closing = w_positive(w3_dot(w3_sub(velocity_at(b, on_b), velocity_at(a, on_a)), closest->normal));
-    wfloat near = w_lt(closest->gap, w_add_mul(w_set(w->margin), closing, w_set(w->job->h)));
+    wvec3 closing = w3_sub(w3_add_scaled(b->sweep.travel, b->sweep.half_travel, t),
+                           w3_add_scaled(a->sweep.travel, a->sweep.half_travel, s));
+    wfloat margin = w_times(w_add(a->sweep.margin, b->sweep.margin), 0.5f);
+    wfloat near = w_lt(closest->gap, w_add(margin, w_positive(w3_dot(closing, closest->normal))));
     wfloat awkward = w_or(w_lt(crossing, w_times(lengths, NEARLY_PARALLEL)), w_lt(distance, w_times(radii, 1e-3f)));
-    *general = w_bits(w_and(near, awkward)) | (w_bits(w_gt(w_min(a->radius, b->radius), w_zero())) ^ W_ALL_LANES);
+    *general =
+        w_bits(w_and(near, awkward)) | (w_bits(w_gt(w_min(a->sweep.radius, b->sweep.radius), w_zero())) ^ W_ALL_LANES);
     return w_bits(near);
 }
 
 static void collide_eight(writer *w, const sn_candidate *pairs, uint32_t count)
 {
     void *first[W_LANES], *second[W_LANES];
+
     for (uint32_t lane = 0; lane < W_LANES; lane++) {
+
         first[lane] = &w->job->bodies.items[pairs[lane < count ? lane : 0].a];
         second[lane] = &w->job->bodies.items[pairs[lane < count ? lane : 0].b];
     }
@@ -205,7 +229,7 @@ static void collide_eight(writer *w, const sn_candidate *pairs, uint32_t count)
     gather_capsules(&a, first);
     gather_capsules(&b, second);
     wclosest closest;
-    uint32_t general, near = closest_points(w, &a, &b, &closest, &general);
+    uint32_t general, near = closest_points(&a, &b, &closest, &general);
     wfloat rows[W_LANES];
     w_transpose(rows, (const wfloat *)&closest);
 
@@ -216,7 +240,7 @@ static void collide_eight(writer *w, const sn_candidate *pairs, uint32_t count)
         } else {
             sn_manifold_point point;
             memcpy(&point, &rows[lane], sizeof point);
-            write_points(w, &pairs[lane], &point, 1, allowed_depth(w->job, &pairs[lane]));
+            write_points(w, &pairs[lane], &point, 1);
         }
     }
 }
@@ -232,9 +256,9 @@ static bool find_kind(sn_workshop *workshop, sn_job *job, sn_contact_kind kind)
                 .contacts = &job->contacts[kind],
                 .earlier = earlier.items,
                 .earlier_end = earlier.count ? earlier.items + earlier.count : earlier.items,
-                .margin = sn_contact_margin(job, kind),
+
                 .repair_depth = job->unit * (mutual ? SN_REPAIR_MUTUAL_DEPTH : SN_REPAIR_DEPTH),
-                .mutual = mutual};
+                .kind = kind};
 
     const sn_candidate *pairs = workshop->candidates[kind].items;
     uint32_t total = workshop->candidates[kind].count;

@@ -47,7 +47,8 @@ SN_INLINE wfloat w_one_sided_update(wone_sided *row, wfloat residual, wfloat mas
     wfloat change = w_abs(w_sub(kept, row->impulse));
     wfloat hesitant =
         w_and(w_gt(residual, tolerance), w_gt(change, w_add_mul(w_times(kept, SN_HESITANT), tolerance, mass)));
-    wfloat unmet = w_or(w_or(dragged, hesitant), w_lt(residual, w_neg(tolerance)));
+    wfloat leaking = w_and(row->on, w_lt(change, w_mul(tolerance, row->weight))); // And so at its steady residual.
+    wfloat unmet = w_or(w_or(dragged, hesitant), w_unless(leaking, w_lt(residual, w_neg(tolerance))));
 
     row->on = w_select(row->on, w_unless(released, row->on), w_lt(residual, w_zero()));
     row->impulse = w_unless(released, w_and(w_gt(kept, w_set(1e-20f)), kept));

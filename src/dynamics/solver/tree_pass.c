@@ -234,10 +234,13 @@ SN_INLINE wfloat update_limit(const sn_batch *batch, const wbody *body, wlimit_r
                               wfloat releasing)
 {
     wfloat rate = w3_dot(row->axis, spin), residual = w_sub(rate, row->low);
+    wfloat held = w_one_sided_impulse(&row->push, residual);
     wone_sided push = row->push;
     wfloat unmet = w_one_sided_update(&push, residual, body->least_inertia, batch->angle_tolerance, releasing);
-    unmet = w_select(row->locked, w_gt(w_abs(residual), batch->angle_tolerance), unmet);
-    push.impulse = w_select(row->locked, w_one_sided_impulse(&row->push, residual), push.impulse);
+    unmet =
+        w_select(row->locked,
+                 w_gt(w_abs(w_sub(held, row->push.impulse)), w_mul(batch->angle_tolerance, body->limit_weight)), unmet);
+    push.impulse = w_select(row->locked, held, push.impulse);
 
     wfloat other_end = w_and(iterating, w_unless(w_or(push.on, row->locked), w_gt(rate, row->high)));
     row->push.impulse = w_select(iterating, push.impulse, row->push.impulse);
