@@ -166,11 +166,12 @@ static sn_rig *build_rig(void)
     return rig;
 }
 
-static sn_character *add_character(sn_world *world, const sn_rig *rig)
+static sn_character *add_character(sn_world *world, const sn_rig *rig, sn_ragdoll_id stored)
 {
     sn_character_desc desc;
     sn_character_defaults(&desc, sizeof desc);
     desc.rig = rig;
+    desc.ragdoll = stored;
     desc.transform.position.x = 2;
     sn_character *character;
     must(sn_character_create(world, &desc, &character, &error));
@@ -207,20 +208,48 @@ static uint64_t mix_state(uint64_t hash, const sn_world *world, sn_character *ch
     return mix(hash, world_hash);
 }
 
-scene_result scene_run(sn_simd simd, bool nudge)
+static unsigned char stored_world[1 << 20];
+
+static void hand_over(const sn_world *world, uint64_t hash)
+{
+    size_t size;
+    must(sn_world_write(world, stored_world, sizeof stored_world, &size, &error));
+    if (fwrite(&hash, sizeof hash, 1, stdout) != 1 || fwrite(stored_world, size, 1, stdout) != 1)
+        exit(1);
+}
+
+// Returns the character's ragdoll.
+static sn_ragdoll_id take_over(sn_world *world, uint64_t *hash)
+{
+    if (fread(hash, sizeof *hash, 1, stdin) != 1)
+        exit(1);
+    must(sn_world_read(world, stored_world, fread(stored_world, 1, sizeof stored_world, stdin), &error));
+    sn_ragdoll_id ragdolls[DOLLS + 1];
+    uint32_t count;
+    must(sn_world_list_ragdolls(world, ragdolls, DOLLS + 1, &count, &error));
+    return ragdolls[DOLLS];
+}
+
+scene_result scene_run(sn_simd simd, scene_variant variant)
 {
     sn_world_desc desc;
     sn_world_defaults(&desc, sizeof desc);
     desc.simd = simd;
     sn_world *world;
     must(sn_world_create(&desc, &world, &error));
-    add_pin(world, add_dolls(world, nudge), (sn_body_id){0});
-    add_props(world);
-    sn_rig *rig = build_rig();
-    sn_character *character = add_character(world, rig);
-
     scene_result result = {0};
-    for (int frame = 1; frame <= FRAMES; frame++) {
+    sn_ragdoll_id stored = {0};
+    if (variant == SCENE_SECOND_HALF) {
+        stored = take_over(world, &result.hash);
+    } else {
+        add_pin(world, add_dolls(world, variant == SCENE_NUDGED), (sn_body_id){0});
+        add_props(world);
+    }
+    sn_rig *rig = build_rig();
+    sn_character *character = add_character(world, rig, stored);
+
+    int last = variant == SCENE_FIRST_HALF ? FRAMES / 2 : FRAMES;
+    for (int frame = variant == SCENE_SECOND_HALF ? FRAMES / 2 + 1 : 1; frame <= last; frame++) {
         // Frames are not steps, so poses are read between them.
         direct_character(character, frame, frame / 64.0);
         if (frame == 84)
@@ -233,6 +262,8 @@ scene_result scene_run(sn_simd simd, bool nudge)
         if (info.contact_count > result.most_contacts)
             result.most_contacts = info.contact_count;
     }
+    if (variant == SCENE_FIRST_HALF)
+        hand_over(world, result.hash);
     sn_character_destroy(character);
     sn_rig_destroy(rig);
     sn_world_destroy(world);

@@ -10,7 +10,14 @@ typedef struct scene_result {
     uint32_t most_contacts;
 } scene_result;
 
-/// With `nudge`, one velocity starts larger by the least step of a float. Exits if a call fails.
-scene_result scene_run(sn_simd simd, bool nudge);
+typedef enum scene_variant {
+    SCENE_WHOLE,
+    SCENE_NUDGED,     ///< One velocity starts larger by the least step of a float.
+    SCENE_FIRST_HALF, ///< Writes the hash so far and the stored world to standard output.
+    SCENE_SECOND_HALF ///< Reads those from standard input into an empty world, and goes on.
+} scene_variant;
+
+/// Exits if a call fails.
+scene_result scene_run(sn_simd simd, scene_variant variant);
 
 #endif
