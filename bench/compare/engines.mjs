@@ -6,9 +6,10 @@ import { promisify } from 'node:util';
  *            'sink_end' | 'overlap' | 'rest' | 'lost'} ErrorName */
 
 /**
- * What `sinew bench --json` prints. Only Sinew gives the last three.
+ * What `sinew bench --json` prints. Only Sinew gives the optional ones.
  * @typedef {Record<ErrorName | 'ms' | 'ms_last' | 'effort' | 'dolls', number> &
- *           { engine: string, scene: string, bytes?: number, awake?: number, hash?: string }} Figures
+ *           { engine: string, scene: string, bytes?: number, awake?: number, hash?: string,
+ *             ms_save?: number, ms_restore?: number }} Figures
  */
 
 /** @typedef {(scene: string, ...options: string[]) => Promise<Figures>} Engine */

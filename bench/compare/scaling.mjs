@@ -1,4 +1,4 @@
-// How Sinew's cost follows threads, numbers, sleep and variety. Each function returns rows of one table.
+// How Sinew's cost follows threads, numbers, sleep, rollback and variety. Each function returns rows of one table.
 import { bestOf } from './engines.mjs';
 import { marked, short, table } from './tables.mjs';
 
@@ -48,6 +48,15 @@ async function sleepRows(sinew, awake) {
     return [atMost('Cost of a sleeping crowd, % of a waking one', (100 * asleep.ms_last) / awake.ms, 2, detail)];
 }
 
+/** @param {Engine} sinew @param {Figures} straight */
+async function rollbackRows(sinew, straight) {
+    const [run] = await bestOf(3, [() => sinew('crowd', '--rollback')]);
+    if (run.hash !== straight.hash) throw new Error('rolling back gave other bits than the straight run');
+    const save = run.ms_save ?? NaN, restore = run.ms_restore ?? NaN;
+    const detail = `${short(save)} ms and ${short(restore)} ms against ${short(straight.ms)} ms, with 8 snapshots used in turn`;
+    return [atMost('Cost of a save and a restore, in steps', (save + restore) / straight.ms, 1, detail)];
+}
+
 /** @param {Engine} sinew @param {Engine} rival @param {number} lead Sinew's speed on the plain crowd. */
 async function rivalRows(sinew, rival, lead) {
     const cases = [
@@ -69,6 +78,7 @@ export async function scalingTable(sinew, rival, ours, theirs) {
         ...(await threadRows(sinew)),
         ...(await numberRows(sinew)),
         ...(await sleepRows(sinew, ours)),
+        ...(await rollbackRows(sinew, ours)),
         ...(await rivalRows(sinew, rival, theirs.ms / ours.ms)),
     ];
     return table(['on `crowd`', 'result', 'target', 'from'], rows);

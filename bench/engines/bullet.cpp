@@ -237,4 +237,5 @@ bool step(void *world, sn_error *)
 const bench_engine bench_peer = {
     "Bullet", create,
     step,     [](void *world, bench_pose *poses) { static_cast<World *>(world)->read(poses); },
-    nullptr,  [](void *world) { delete static_cast<World *>(world); }};
+    nullptr,  [](void *world) { delete static_cast<World *>(world); },
+    nullptr,  nullptr};

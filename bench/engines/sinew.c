@@ -5,6 +5,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+// Saved into in turn, as a game does, so that each has left the processor's caches by then.
+enum { SNAPSHOTS = 8 };
+
 typedef struct member {
     sn_ragdoll_id ragdoll;
     sn_body_id weight;
@@ -13,6 +16,8 @@ typedef struct member {
 typedef struct driver {
     const bench_scene *scene;
     sn_world *world;
+    sn_snapshot *snapshots[SNAPSHOTS];
+    uint32_t latest;
     atomic_size_t bytes, peak_bytes;
     sn_part_desc parts[BENCH_MAX_BODIES];
     sn_transform transforms[BENCH_MAX_BODIES];
@@ -187,7 +192,10 @@ static bool create_world(driver *self, const bench_settings *wanted, sn_error *e
 
 static void destroy(void *world)
 {
-    sn_world_destroy(((driver *)world)->world);
+    driver *self = world;
+    for (int i = 0; i < SNAPSHOTS; i++)
+        sn_snapshot_destroy(self->snapshots[i]);
+    sn_world_destroy(self->world);
     free(world);
 }
 
@@ -213,6 +221,21 @@ static void *create(const bench_scene *scene, const bench_settings *settings, sn
 static bool step(void *world, sn_error *error)
 {
     return sn_world_step(((driver *)world)->world, BENCH_STEP, error) == SN_OK;
+}
+
+static bool save(void *world, sn_error *error)
+{
+    driver *self = world;
+    self->latest = (self->latest + 1) % SNAPSHOTS;
+    sn_snapshot **snapshot = &self->snapshots[self->latest];
+    return (*snapshot || sn_snapshot_create(self->world, snapshot, error) == SN_OK) &&
+           sn_snapshot_save(*snapshot, error) == SN_OK;
+}
+
+static bool restore(void *world, sn_error *error)
+{
+    const driver *self = world;
+    return sn_snapshot_restore(self->snapshots[self->latest], error) == SN_OK;
 }
 
 static void read_poses(void *world, bench_pose *poses)
@@ -245,4 +268,4 @@ static void add_work(void *world, bench_work *work)
         sn_world_hash(self->world, &work->hash, NULL);
 }
 
-const bench_engine bench_sinew = {"Sinew", create, step, read_poses, add_work, destroy};
+const bench_engine bench_sinew = {"Sinew", create, step, read_poses, add_work, destroy, save, restore};

@@ -53,6 +53,8 @@ void bench_print_table(const bench_engine *engine, const bench_scene *scene, con
            settings->threads == 1 ? "" : "s");
     printf("%-14s %10.4f ms    best of %u; %.2f us a doll; slowest step %.3f ms, last 30 %.3f ms\n", "step", result->ms,
            settings->runs, 1000 * result->ms / scene->doll_count, result->slowest_ms, result->last_ms);
+    if (settings->rollback)
+        printf("%-14s %10.4f ms\n%-14s %10.4f ms\n", "save", result->save_ms, "restore", result->restore_ms);
     print_figure(scene, scene->hanging ? "joint gap" : "gap", "mm", score->joint_gap);
     if (scene->hanging)
         print_figure(scene, "pin gap", "mm", score->pin_gap);
@@ -115,6 +117,9 @@ bool bench_print_json(const bench_engine *engine, const bench_scene *scene, cons
     failures += add_figure(root, scene, "sink", score->sink);
     failures += add_peak(root, scene, "overlap", score->overlap);
     failures += add_peak(root, scene, "fastest", score->fastest);
+    if (settings->rollback)
+        failures += json_object_update_new(
+                        root, json_pack("{sf sf}", "ms_save", result->save_ms, "ms_restore", result->restore_ms)) != 0;
     if (engine->add_work)
         failures += add_work(root, &result->work);
     bool good = failures == 0 && json_dumpf(root, stdout, JSON_REAL_PRECISION(6)) == 0 && putchar('\n') != EOF;

@@ -59,6 +59,21 @@ static bool observe(observer *watch, const bench_engine *engine, void *world, co
     return bench_scorer_add(watch->scorer, watch->poses, error);
 }
 
+static bool step_and_undo(const bench_engine *engine, void *world, uint32_t frames, bench_result *times,
+                          sn_error *error)
+{
+    if (!engine->save)
+        return bench_fail(error, SN_ERROR_ARGUMENT, "rollback is not measured for %s", engine->name);
+    double start = now_ms();
+    bool good = engine->save(world, error);
+    times->save_ms += (now_ms() - start) / frames;
+    good = good && engine->step(world, error);
+    start = now_ms();
+    good = good && engine->restore(world, error);
+    times->restore_ms += (now_ms() - start) / frames;
+    return good;
+}
+
 static bool run_once(const bench_engine *engine, const bench_scene *scene, const bench_settings *settings,
                      observer *watch, bench_result *times, sn_error *error)
 {
@@ -68,8 +83,9 @@ static bool run_once(const bench_engine *engine, const bench_scene *scene, const
     uint32_t last_frames = scene->frames < LAST_FRAMES ? scene->frames : LAST_FRAMES;
     bool good = true;
     for (uint32_t frame = 0; good && frame < scene->frames; frame++) {
+        good = !settings->rollback || step_and_undo(engine, world, scene->frames, times, error);
         double start = now_ms();
-        good = engine->step(world, error);
+        good = good && engine->step(world, error);
         double ms = now_ms() - start;
         times->ms += ms / scene->frames;
         times->slowest_ms = fmax(times->slowest_ms, ms);

@@ -12,6 +12,7 @@ typedef struct bench_settings {
     double effort; ///< Sinew's quality, Jolt's collision steps or Bullet's substeps. 1 is each one's default.
     uint32_t runs; ///< The time is the best of these; the first is scored.
     bool sleep;    ///< Sinew only, as are the threads. Off in the benchmark.
+    bool rollback; ///< Sinew only: each frame is saved, stepped, restored and stepped again.
     uint32_t threads;
     sn_parallel_for *parallel_for;
     void *parallel_context;
@@ -32,12 +33,15 @@ typedef struct bench_engine {
     void (*read)(void *world, bench_pose *poses);
     void (*add_work)(void *world, bench_work *work); ///< Optional. Called after each step.
     void (*destroy)(void *world);
+    bool (*save)(void *world, sn_error *error); ///< Optional, with `restore`, which goes back to the last save.
+    bool (*restore)(void *world, sn_error *error);
 } bench_engine;
 
 typedef struct bench_result {
-    double ms;         ///< The mean time of a step,
-    double slowest_ms; ///< the longest,
-    double last_ms;    ///< and the mean of the last 30.
+    double ms;                  ///< The mean time of a step,
+    double slowest_ms;          ///< the longest,
+    double last_ms;             ///< and the mean of the last 30.
+    double save_ms, restore_ms; ///< Means, with `rollback`.
     bench_score score;
     bench_work work;
 } bench_result;

@@ -35,6 +35,8 @@ static bool parse(request *r, int argc, char **argv, cli_status *status)
         {"frames", "N", "In place of the scene's own number.", CLI_INTEGER, &r->scene.frames, 1, 1000000, 0},
         {"quality", "Q", "The solver's effort, 0.1 to 10. Default: 1.", CLI_NUMBER, &r->settings.effort, 0.1, 10, 0},
         {"vary", "WHAT", "Make the dolls differ in \"proportions\" or in \"trees\".", CLI_TEXT, &r->vary, 0, 0, 0},
+        {"rollback", NULL, "Also time a save and a restore of the world in each frame.", CLI_FLAG,
+         &r->settings.rollback, 0, 0, 0},
         {"sleep", NULL, "Let dolls that lie still sleep.", CLI_FLAG, &r->settings.sleep, 0, 0, 0},
     };
     const cli_syntax syntax = {
