@@ -124,13 +124,21 @@ static sn_result read_sections(sn_world *stored, const void *bytes, size_t size,
     return SN_OK;
 }
 
+// State that has no owner to check it must not pass for this tree's: an owner that came later would trust it.
+static bool has_same_layer(const sn_tree *own, const sn_tree *stored)
+{
+    if (own->attachment)
+        return sn_attachment_suits(own->attachment, stored);
+    size_t size = own->attached.count * sizeof(uint32_t);
+    return own->attached.count == stored->attached.count &&
+           (size == 0 || memcmp(own->attached.items, stored->attached.items, size) == 0);
+}
+
 static bool is_same_tree(const sn_tree *own, const sn_tree *stored)
 {
     bool same = own->serial == stored->serial && own->count == stored->count &&
                 memcmp(&own->ragdoll, &stored->ragdoll, sizeof own->ragdoll) == 0 &&
-                strcmp(own->name, stored->name) == 0 &&
-                (own->attachment ? sn_attachment_suits(own->attachment, stored)
-                                 : (own->attached.count > 0) == (stored->attached.count > 0));
+                strcmp(own->name, stored->name) == 0 && has_same_layer(own, stored);
     for (uint32_t i = 0; same && i < own->count; i++)
         same = memcmp(&own->parts[i].id, &stored->parts[i].id, sizeof(sn_body_id)) == 0 &&
                own->parents[i] == stored->parents[i] &&
