@@ -264,6 +264,8 @@ static void code_pin(sn_codec *codec, sn_world *world, sn_pin *pin)
     sn_code_point(codec, &pin->place, "a pin's place");
     sn_code_point(codec, &pin->target, "a pin's target");
     code_time(codec, &pin->target_time);
+    sn_code_floats(codec, &pin->max_force, 1, SN_NO_FORCE_LIMIT, "a pin's max_force");
+    sn_codec_require(codec, pin->max_force >= 0, "a pin's max_force");
 }
 
 static bool add_pin(sn_codec *codec, sn_world *world)

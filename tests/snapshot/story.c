@@ -123,6 +123,7 @@ static void change_pins(sn_world *world, sn_body_id body, sn_body_id other, uint
     desc.body = body;
     desc.other = pick(seed, 2) ? other : (sn_body_id){0, 0};
     desc.point = body_info(world, body).center;
+    desc.max_force = pick(seed, 2) ? 300 : desc.max_force;
     uint32_t choice = pick(seed, 3), slot = pick(seed, PIN_SLOTS);
     sn_pin_id id;
     if (choice == 0 && point_distance(desc.point, body_info(world, other).center) < 2)
