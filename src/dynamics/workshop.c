@@ -297,6 +297,8 @@ void sn_workshop_release(sn_workshop *workshop, const sn_allocator *allocator)
     }
     void *blocks[] = {workshop->candidates[SN_CONTACT_OBSTACLE].items,
                       workshop->candidates[SN_CONTACT_MUTUAL].items,
+                      workshop->overlaps[SN_CONTACT_OBSTACLE].items,
+                      workshop->overlaps[SN_CONTACT_MUTUAL].items,
                       workshop->bounds.items,
                       workshop->lanes.items,
                       workshop->order.items,
