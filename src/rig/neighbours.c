@@ -55,7 +55,10 @@ static bool is_ignored(const sn_figure *figure, const sn_rig *rig, uint32_t earl
     const sn_part_desc *a = &rig->parts[earlier], *b = &rig->parts[later];
     if (b->parent != a->parent && rig->parts[b->parent].parent != (int32_t)earlier)
         return false;
-    sn_role twins = rig->links[earlier].role == rig->links[later].role ? rig->links[later].role : SN_ROLE_OTHER;
+    sn_role role = rig->links[later].role;
+    if ((role == SN_ROLE_SHIN || role == SN_ROLE_FOREARM) && sn_role_is_trunk(rig->links[earlier].role))
+        return false; // A knee or an elbow is far enough out to have leverage, and must stay out of the trunk.
+    sn_role twins = rig->links[earlier].role == role ? role : SN_ROLE_OTHER;
     if (twins == SN_ROLE_THIGH)
         return false;
     if (twins == SN_ROLE_UPPER_ARM && figure->plan == SN_PLAN_HUMANOID) // These can meet only inside the chest.
