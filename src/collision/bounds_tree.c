@@ -106,10 +106,11 @@ bool sn_bounds_tree_build(sn_bounds_tree *tree, const sn_allocator *allocator)
 {
     uint32_t count = tree->leaves.count;
     tree->nodes.count = 0;
+    size_t room = tree->leaves.capacity;
+    if (!SN_RESERVE(allocator, tree->keys, room) || !SN_RESERVE(allocator, tree->nodes, 2 * room))
+        return false;
     if (count == 0)
         return true;
-    if (!SN_RESERVE(allocator, tree->keys, count) || !SN_RESERVE(allocator, tree->nodes, 2 * (size_t)count))
-        return false;
     for (uint32_t i = 0; i < count; i++) {
         const sn_bounds *b = &tree->leaves.items[i].bounds;
         tree->keys.items[i] = (sn_bounds_key){{b->min.x + b->max.x, b->min.y + b->max.y, b->min.z + b->max.z}, i};

@@ -26,7 +26,7 @@ typedef struct sn_bounds_tree {
     SN_ARRAY(struct sn_bounds_key) keys;
 } sn_bounds_tree;
 
-/// May reorder the leaves. Allocates only when there are more of them than ever before. False if that is refused.
+/// May reorder the leaves. Allocates only when their array has grown. False if that is refused.
 bool sn_bounds_tree_build(sn_bounds_tree *tree, const sn_allocator *allocator);
 void sn_bounds_tree_release(sn_bounds_tree *tree, const sn_allocator *allocator);
 

@@ -16,6 +16,11 @@ static const float GIVEN_WAY = 2e-3f;
 // The fastest that it closes again, m/s.
 static const float CATCH_UP_SPEED = 5;
 
+static bool is_mutual(const sn_pin_row *row)
+{
+    return row->dynamic[0] && row->dynamic[1];
+}
+
 static sn_vec3 velocity_of(const sn_job *job, const sn_pin_row *row, int end)
 {
     const sn_solver_body *body = &job->bodies.items[row->bodies[end]];
@@ -75,11 +80,15 @@ void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, 
             (gave_way ? sn_max(slow, sn_min(sqrtf(most_force * length / job->mass), CATCH_UP_SPEED)) : slow) * job->h;
         if (repairing)
             reach = (SN_REPAIR_SPEED * job->unit + job->island->speed) * workshop->dt;
-        float share = sn_min(repairing ? 1 : SN_RECOVERY, reach / sn_max(length, 1e-12f));
-        job->misplaced |= !gave_way && length > SN_REPAIR_PIN_GAP * job->unit;
+        float share = sn_min(repairing        ? 1
+                             : is_mutual(row) ? SN_PIN_RECOVERY
+                                              : SN_RECOVERY,
+                             reach / sn_max(length, 1e-12f));
+        bool forced = !gave_way && length > SN_REPAIR_PIN_GAP * job->unit;
+        job->misplaced |= forced;
 
         row->recovery = sn_add_scaled(sn_scale(gap, share / job->h), sn_sub(drift[0], drift[1]), repairing ? 0 : 1);
-        row->impulse = sn_scale(row->force, repairing ? 0 : job->h);
+        row->impulse = sn_scale(row->force, repairing ? 0 : job->h * (forced ? 1 - SN_LEAK : 1));
         row->bound = repairing ? (gave_way ? 0 : SN_NO_FORCE_LIMIT) : most_force * job->h;
         row->curved = !repairing;
     }
@@ -87,12 +96,12 @@ void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, 
 
 static float weight_of(const sn_job *job, const sn_pin_row *row)
 {
-    if (!row->dynamic[0] || !row->dynamic[1])
+    if (!is_mutual(row))
         return ANCHORED_WEIGHT * job->mass;
     const sn_contact_traits *a = &job->bodies.items[row->bodies[0]].traits,
                             *b = &job->bodies.items[row->bodies[1]].traits;
     float by_load = sn_length(row->impulse) * job->h / (PIN_GIVE * job->unit);
-    return sn_min(0.5f * sn_min(a->mass, b->mass) + by_load, SN_PIN_WEIGHT_CAP * sn_min(a->tree_mass, b->tree_mass));
+    return sn_min(0.5f * sn_min(a->mass, b->mass) + by_load, SN_PIN_WEIGHT_CAP * job->mass);
 }
 
 static void add_load(sn_solver_body *body, sn_vec3 r, float weight, sn_vec3 impulse)
@@ -118,7 +127,8 @@ static void add_load(sn_solver_body *body, sn_vec3 r, float weight, sn_vec3 impu
 // As with dry friction, the impulse is cut to its bound. Returns the share of it that is left.
 static float impulse_of(const sn_pin_row *row, sn_vec3 *impulse)
 {
-    sn_vec3 wanted = sn_add_scaled(sn_scale(row->impulse, 1 - SN_OBSTACLE_LEAK), row->residual, -row->weight);
+    sn_vec3 wanted =
+        sn_add_scaled(sn_scale(row->impulse, is_mutual(row) ? 1 - SN_PIN_LEAK : 1), row->residual, -row->weight);
     float length = sn_length(wanted), share = length > row->bound ? row->bound / length : 1;
     *impulse = sn_scale(wanted, share);
     return share;
@@ -133,7 +143,7 @@ void sn_pin_rows_load(sn_job *job)
         row->weight = weight_of(job, row);
         read_motion(job, row);
         sn_vec3 impulse;
-        float weight = impulse_of(row, &impulse) * row->weight * (row->dynamic[0] && row->dynamic[1] ? 2.0f : 1.0f);
+        float weight = impulse_of(row, &impulse) * row->weight * (is_mutual(row) ? 2.0f : 1.0f);
         for (int end = 0; end < 2; end++)
             if (row->dynamic[end])
                 add_load(&job->bodies.items[row->bodies[end]], row->arms[end], weight,
@@ -151,8 +161,7 @@ void sn_pin_rows_update(const sn_workshop *workshop, sn_job *job)
         sn_vec3 old_common = row->common, old_impulse = row->impulse;
         read_motion(job, row);
         float weight = impulse_of(row, &row->impulse) * row->weight;
-        bool halves_differ =
-            row->dynamic[0] && row->dynamic[1] && sn_distance(row->common, old_common) > tolerance + base;
+        bool halves_differ = is_mutual(row) && sn_distance(row->common, old_common) > tolerance + base;
         job->unmet += halves_differ || sn_distance(row->impulse, old_impulse) > tolerance * sn_max(weight, job->mass);
     }
 }

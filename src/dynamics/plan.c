@@ -295,7 +295,7 @@ static void plan_island(planner *p, sn_island *island)
     for (uint32_t m = 0; m < island->trees.count; m++)
         meet_moving_partners(p, island, trees[members[m]]);
 
-    float struck = island->speed, pace = 1 / SN_LONGEST_SUBSTEP;
+    float struck = island->speed, pace = 0;
     for (uint32_t m = 0; m < island->trees.count; m++) {
         sn_tree *tree = trees[members[m]];
         list_partners(p, tree, struck);
@@ -303,7 +303,10 @@ static void plan_island(planner *p, sn_island *island)
         island->size = sn_min(island->size, tree->size);
         pace = sn_max(pace, pace_of(p, tree));
     }
-    island->substeps = (uint32_t)(sn_min(pace, 1 / SN_SHORTEST_SUBSTEP) * p->world->settings.quality * p->dt) + 1;
+    float crowding = sn_clamp((float)island->trees.count, SN_SMALL_ISLAND, SN_LARGE_ISLAND) / SN_SMALL_ISLAND;
+    pace = sn_clamp(pace * (island->pins.count > 0 ? SN_PINNED_PACE : 1), 1 / SN_LONGEST_SUBSTEP,
+                    1 / (SN_SHORTEST_SUBSTEP * crowding));
+    island->substeps = (uint32_t)(pace * p->world->settings.quality * p->dt) + 1;
 }
 
 // Islands that share lanes wait for each other, so like goes with like: by topology, substeps and recent passes.

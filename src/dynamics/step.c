@@ -82,6 +82,7 @@ static sn_result take_piece(sn_world *world, double dt, sn_error *error)
         for (uint32_t index = 0; index < clusters; index++)
             solve_cluster(&task, index, 0);
 
+    sn_workshops_level(world);
     move_the_rest(world, dt);
     world->time += dt;
     world->steps++;

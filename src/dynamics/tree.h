@@ -73,9 +73,10 @@ typedef struct sn_contact {
     sn_vec3 torque;   ///< Of rolling and spinning friction, N m.
     float bounce;     ///< The speed at which it is to part in the next substep, m/s.
 
-    uint64_t key;   ///< Names the two bodies among the owner's contacts; see sn_contact_key.
-    uint32_t owner; ///< The island's member that a is in.
-    uint32_t a, b;  ///< Among the island's bodies.
+    float stiffness; ///< Between dynamic bodies: its row's weight over the substep squared, N/m.
+    uint32_t owner;  ///< The island's member that a is in.
+    uint64_t key;    ///< Names the two bodies among the owner's contacts; see sn_contact_key.
+    uint32_t a, b;   ///< Among the island's bodies.
 } sn_contact;
 
 typedef SN_ARRAY(sn_contact) sn_contact_list;

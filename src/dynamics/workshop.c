@@ -272,6 +272,8 @@ void sn_workshop_run(sn_workshop *workshop, sn_world *world, uint32_t cluster, f
     workshop->allocator = &world->desc.allocator;
     workshop->dt = dt;
     workshop->job_count = islands.count;
+    bool is_large = plan->islands.items[(uint32_t)plan->order.items[islands.first]].trees.count > SN_LANES;
+    workshop->jobs = is_large ? &workshop->large_job : workshop->small_jobs;
     for (uint32_t k = 0; k < islands.count; k++) {
         sn_island *island = &plan->islands.items[(uint32_t)plan->order.items[islands.first + k]];
         island->failed = !open_job(workshop, &workshop->jobs[k], island);
@@ -280,31 +282,4 @@ void sn_workshop_run(sn_workshop *workshop, sn_world *world, uint32_t cluster, f
     for (uint32_t k = 0; k < islands.count; k++)
         if (!workshop->jobs[k].island->failed)
             close_job(workshop, &workshop->jobs[k]);
-}
-
-void sn_workshop_release(sn_workshop *workshop, const sn_allocator *allocator)
-{
-    for (sn_job *job = workshop->jobs; job < workshop->jobs + SN_LANES; job++) {
-        void *blocks[] = {job->members.items, job->obstacles.items, job->partners.items, job->bodies.items,
-                          job->pins.items};
-        for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-            sn_release(allocator, blocks[k]);
-        for (int kind = 0; kind < SN_CONTACT_KINDS; kind++) {
-            sn_release(allocator, job->contacts[kind].items);
-            sn_release(allocator, job->earlier[kind].items);
-            sn_release(allocator, job->rows[kind].items);
-        }
-    }
-    void *blocks[] = {workshop->candidates[SN_CONTACT_OBSTACLE].items,
-                      workshop->candidates[SN_CONTACT_MUTUAL].items,
-                      workshop->overlaps[SN_CONTACT_OBSTACLE].items,
-                      workshop->overlaps[SN_CONTACT_MUTUAL].items,
-                      workshop->bounds.items,
-                      workshop->lanes.items,
-                      workshop->order.items,
-                      workshop->batches.items,
-                      workshop->links.items,
-                      workshop->factors.items};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        sn_release(allocator, blocks[k]);
 }

@@ -134,7 +134,10 @@ typedef struct sn_workshop {
     const sn_allocator *allocator;
     float dt;
     uint32_t job_count;
-    sn_job jobs[SN_LANES];
+    uint64_t levelled_room; ///< In the first workshop: see sn_workshops_level.
+    sn_job *jobs;           ///< Those of this cluster: the small ones, or the large one.
+    sn_job small_jobs[SN_LANES];
+    sn_job large_job; ///< For an island of more than SN_LANES trees, so that only one job needs that much memory.
 
     // Scratch.
     SN_ARRAY(sn_candidate) candidates[SN_CONTACT_KINDS];
@@ -151,7 +154,6 @@ typedef struct sn_workshop {
 
 /// Steps the islands of one cluster of the world's plan.
 void sn_workshop_run(sn_workshop *workshop, sn_world *world, uint32_t cluster, float dt);
-void sn_workshop_release(sn_workshop *workshop, const sn_allocator *allocator);
 
 /// Puts the obstacles where they are `elapsed` seconds into the step.
 void sn_job_place_obstacles(sn_job *job, float elapsed);
@@ -162,6 +164,13 @@ bool sn_job_reserve_results(const sn_workshop *workshop, sn_job *job);
 
 /// The tolerance of a linear row between bodies of this `unit`, in two parts: unit * x + y, m/s.
 void sn_job_tolerance(const sn_workshop *workshop, const sn_job *job, float *per_unit, float *base);
+
+// workshop_memory.c
+
+/// Gives every job and worker as much room as any other has, so that a settled scene allocates nothing however its
+/// islands are dealt out. A refusal is harmless: the room is asked for again when it is needed.
+void sn_workshops_level(sn_world *world);
+void sn_workshop_release(sn_workshop *workshop, const sn_allocator *allocator);
 
 // pin_rows.c. A pass calls load, solves the trees, then calls update.
 

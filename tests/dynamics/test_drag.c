@@ -30,7 +30,13 @@ static void a_limb_dragged_at_random_and_into_walls_never_breaks_the_doll(void *
     uint32_t seed = 1;
     for (int grab = 0; grab < 100; grab++) {
         sn_body_id limb = doll_part(&doll, limbs[grab & 3]);
-        sn_pin_id pin = pin_to_world(world, limb, body_info(world, limb).center);
+        sn_pin_desc desc;
+        sn_pin_defaults(&desc, sizeof desc);
+        desc.body = limb;
+        desc.point = body_info(world, limb).center;
+        desc.max_force = 5000; // Seven times the doll's weight.
+        sn_pin_id pin;
+        assert_ok(sn_pin_create(world, &desc, &pin, NULL));
         for (int frame = 0; frame < 1000; frame++) {
             if (frame % 40 == 0) {
                 sn_point target = sn_point_add(at(0, 1.5, 0), random_vector(&seed, 1.8f));

@@ -203,18 +203,22 @@ static wfloat repair_time(const sn_batch *batch, const sn_substep *substep)
         fastest =
             w_max(fastest, w_add_mul(w3_length(center_velocity(body)), w3_length(body->spin), body->link.half_length));
     }
-    wfloat allowed = w_times(w_add_mul(batch->speed, batch->unit, w_set(SN_REPAIR_SPEED)), substep->workshop->dt);
+    wfloat allowed = w_times(w_add_mul(w_times(batch->speed, SN_REPAIR_SHARE), batch->unit, w_set(SN_REPAIR_SPEED)),
+                             substep->workshop->dt);
     return w_min(batch->h, w_div(allowed, w_max(fastest, w_set(1e-12f))));
 }
 
-// The body keeps its angular momentum as it turns, and its spin follows from that.
+// The body keeps its angular momentum as it turns, and its spin follows from that. A turn too large for the
+// substep could then give a thin body any energy at all, so it may not gain more than the method's own ripple.
 SN_INLINE void keep_motion(const sn_batch *batch, wbody *body, wfloat running)
 {
     wlink_state *state = &body->state;
-    wvec3 local = wm_dots(&body->axes, w3_add(ws_apply(body->inertia, body->spin), body->gyro));
+    wvec3 momentum = ws_apply(body->inertia, body->spin), local = wm_dots(&body->axes, w3_add(momentum, body->gyro));
     wvec3 moments = body->link.inertia;
-    wvec3 spin = wm_combine(&body->axes,
-                            (wvec3){w_div(local.x, moments.x), w_div(local.y, moments.y), w_div(local.z, moments.z)});
+    wvec3 local_spin = {w_div(local.x, moments.x), w_div(local.y, moments.y), w_div(local.z, moments.z)};
+    wfloat allowed = w_times(w3_dot(momentum, body->spin), 1 + SN_TURN_ENERGY);
+    wfloat share = w_sqrt(w_clamp(w_div(allowed, w_max(w3_dot(local, local_spin), w_set(1e-30f))), w_zero(), w_set(1)));
+    wvec3 spin = wm_combine(&body->axes, w3_scale(local_spin, share));
     state->spin = w3_select(running, w3_drop_tiny(spin), state->spin);
     state->tension = w_select(running, w_drop_tiny(w_mul(body->tension, batch->per_h)), state->tension);
 }
@@ -235,7 +239,8 @@ static void keep_tree_velocity(sn_batch *batch, const sn_substep *substep, wvec3
 {
     wvec3 fall = w3_scale(w3_set(substep->workshop->world->settings.gravity), batch->h);
     wfloat share = w_div(w3_dot(w3_sub(velocity, batch->velocity), fall), w_max(w3_square(fall), w_set(1e-20f)));
-    batch->falling = w_select(running, w_clamp(share, w_zero(), w_set(1)), batch->falling);
+    batch->falling = w_select(running, w_clamp(w_sub(w_times(share, SN_FALL), w_set(SN_FALL - 1)), w_zero(), w_set(1)),
+                              batch->falling);
     batch->velocity = w3_select(running, velocity, batch->velocity);
 }
 

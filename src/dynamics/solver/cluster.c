@@ -124,7 +124,8 @@ static void begin_substep(const cluster *c, uint32_t index)
 // has the last word on what is shown, so it lets only contacts between dynamic bodies straggle.
 static bool is_solved(const sn_job *job, bool repairing)
 {
-    float allowed = SN_STRAGGLERS * (float)((job->tree_count - 1) * (job->island->substeps - 1));
+    float crowd = sn_max((float)job->tree_count - SN_SMALL_ISLAND, 0);
+    float allowed = SN_STRAGGLERS * crowd * sn_min((float)job->island->substeps - 1, SN_STRAGGLING_SUBSTEPS);
     return (float)(job->unmet + job->unmet_mutual) <= allowed && !(repairing && job->unmet > 0);
 }
 
@@ -165,7 +166,11 @@ static void take_substep(const cluster *c, uint32_t index)
         pass++;
 
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
-        job->rough = !c->substep.repairing && (job->running ? job->iterating : job->rough);
+        bool pinned = job->pins.count > 0; // Pins are held to a finer gap than the rest.
+        if (c->substep.repairing)
+            job->rough = pinned && job->iterating;
+        else if (job->running)
+            job->rough = pinned || job->iterating;
         if (job->running && !c->substep.repairing) {
             sn_contact_rows_end(job);
             sn_pin_rows_end(job);

@@ -46,12 +46,14 @@ typedef struct rows {
     wfloat grip;
 
     wfloat bounce;
+    wfloat lasting; // 1, or less in an impact.
+    wfloat give;    // The speed at which a leaking row may close.
     uint32_t lanes;
     bool resists_turning;
     wfloat rolling, spinning;
     wfloat radius; // Turns the lengths that tune sliding into angles.
     wvec3 spin;    // Of a against b.
-    wvec3 torque_impulse;
+    wvec3 torque_impulse, applied_torque;
 } rows;
 
 SN_INLINE uint32_t vector_count(const sn_job *job, int kind)
@@ -124,13 +126,16 @@ SN_INLINE wfloat recovery(const sn_substep *substep, const sn_job *job, const wg
 SN_INLINE void begin_weights(rows *r, const sn_job *job, const wtraits *a, const wtraits *b, wfloat unit, bool mutual)
 {
     wfloat closing = w_positive(w_neg(w_add(w3_dot(r->velocity, r->normal), r->bias)));
-    r->weight_per_impulse =
-        w_inverse(w_add_mul(closing, unit, w_set(SN_CONTACT_GIVE / job->h + SN_GIVE_SHARE * job->island->speed)));
-    r->grip_per_impulse = w_div(w_set(job->h / SN_CONTACT_GRIP), unit);
+    float give = (mutual ? SN_MUTUAL_GIVE : SN_CONTACT_GIVE) / job->h;
+    r->weight_per_impulse = w_inverse(w_add_mul(closing, unit, w_set(give)));
+    r->grip_per_impulse = w_div(w_set(job->h / (mutual ? SN_MUTUAL_GRIP : SN_CONTACT_GRIP)), unit);
     r->mass = mutual ? w_div(w_mul(a->mass, b->mass), w_add(a->mass, b->mass)) : a->mass;
     r->least_weight = mutual ? w_times(r->mass, SN_MUTUAL_WEIGHT) : a->weight;
     r->most_weight = mutual ? w_set(SN_MUTUAL_WEIGHT_CAP * job->mass) : w_max(a->weight, w_set(10 * job->mass));
     r->tree_mass = w_min(a->tree_mass, b->tree_mass);
+
+    // What stops an impact is no guide to the next substep's force.
+    r->lasting = w_min(w_set(1), w_div(w_times(unit, SN_IMPACT / job->h), w_max(closing, w_set(1e-12f))));
 }
 
 // A contact stops its bodies in one substep, and sends them apart in the next.
@@ -139,9 +144,9 @@ SN_INLINE void begin_bounce(rows *r, wfloat restitution, wfloat due, wfloat fall
 {
     wfloat speed = w_sub(w_neg(w3_dot(r->velocity, r->normal)), fall);
     wfloat impact = w_sqrt(w_positive(w_add_mul(w_square(speed), w_add(fall, fall), w_positive(r->bias))));
-    r->bounce = w_and(w_gt(speed, w_times(unit, SN_BOUNCE_SPEED)), w_sub(w_mul(restitution, impact), w_positive(fall)));
+    r->bounce = w_and(w_gt(speed, w_times(unit, SN_BOUNCE_SPEED)), w_mul(restitution, impact));
     wfloat parting = w_gt(due, w_zero());
-    r->bias = w_select(parting, w_min(r->bias, w_neg(due)), r->bias);
+    r->bias = w_select(parting, w_min(r->bias, w_sub(w_positive(fall), due)), r->bias);
     r->bounce = w_unless(parting, r->bounce);
 }
 
@@ -151,7 +156,9 @@ SN_INLINE void begin_rows(const sn_substep *substep, sn_job *job, int kind, uint
     rows *r = &rows_of(job, kind)[vector];
     void *contacts[W_LANES];
     r->lanes = contact_records(job, kind, vector, contacts);
+    float stiffness[W_LANES];
     for (int lane = 0; lane < W_LANES; lane++) {
+        stiffness[lane] = ((const sn_contact *)contacts[lane])->stiffness;
         r->bodies[0][lane] = &job->bodies.items[((const sn_contact *)contacts[lane])->a];
         r->bodies[1][lane] = &job->bodies.items[((const sn_contact *)contacts[lane])->b];
     }
@@ -167,11 +174,14 @@ SN_INLINE void begin_rows(const sn_substep *substep, sn_job *job, int kind, uint
     wfloat moving = w_set(substep->repairing ? 0.0f : 1.0f), h = w_times(moving, job->h);
     wfloat unit = mutual ? w_min(a.unit, b.unit) : a.unit;
     r->normal = geometry.normal;
+    r->weight = w_mul(w_load(stiffness), w_square(h));
     r->friction = w_mul(w_mul(a.root_friction, b.root_friction), moving);
     r->rolling = w_mul(w_max(a.rolling_friction, b.rolling_friction), moving);
     r->spinning = w_mul(w_max(a.spinning_friction, b.spinning_friction), moving);
     r->resists_turning = w_bits(w_gt(w_max(r->rolling, r->spinning), w_zero())) != 0;
-    r->push.impulse = w_mul(memory.force, h);
+    wfloat crushed = w_lt(geometry.gap, w_times(unit, mutual ? -SN_REPAIR_MUTUAL_DEPTH : -SN_REPAIR_DEPTH));
+    r->push.impulse = w_mul(w_mul(memory.force, h), w_select(crushed, w_set(1 - SN_LEAK), w_set(1)));
+    r->give = w_zero();
     r->friction_impulse = w3_scale(w3_reject(memory.friction, r->normal), h);
     r->torque_impulse = w3_scale(memory.torque, h);
     begin_arms(r, geometry.point, job->h, mutual, substep->repairing);
@@ -208,7 +218,7 @@ bool sn_contact_rows_begin(const sn_substep *substep, sn_job *job)
 
 SN_INLINE wfloat residual_of(const rows *r)
 {
-    return w_add(w3_dot(r->velocity, r->normal), r->bias);
+    return w_add(w3_dot(r->velocity, r->normal), w_add(r->bias, r->give));
 }
 
 // Dry friction, as in a joint: a stiff row whose impulse is cut to `bound`. Returns the weight of its secant.
@@ -262,18 +272,22 @@ SN_INLINE void add_to_bodies(const wload *load, void *const bodies[W_LANES], uin
 SN_INLINE void load_rows(rows *r, bool mutual)
 {
     uint32_t lanes = w_bits(r->push.on) & r->lanes;
-    r->weight = w_min(w_add_mul(r->least_weight, r->push.impulse, r->weight_per_impulse), r->most_weight);
-    w_one_sided_prepare(&r->push, r->weight, mutual ? SN_MUTUAL_LEAK : SN_OBSTACLE_LEAK);
+    wfloat wanted = w_min(w_add_mul(r->least_weight, r->push.impulse, r->weight_per_impulse), r->most_weight);
+    r->weight =
+        mutual ? w_clamp(r->weight, w_times(wanted, 1 / SN_WEIGHT_BAND), w_times(wanted, SN_WEIGHT_BAND)) : wanted;
+    w_one_sided_prepare(&r->push, r->weight);
+    if (mutual)
+        r->give = w_div(w_mul(r->push.impulse, w_times(r->lasting, SN_MUTUAL_LEAK)), r->weight);
     wfloat secant = resist_sliding(r, &r->applied_friction);
     r->grip = w_positive(w_sub(secant, w_times(r->mass, OWN_MASS_SHARE)));
+    r->applied_torque = w3_zero();
     if (lanes == 0)
         return;
 
     float sides = mutual ? 2 : 1;
     wfloat rounding = w_times(r->push.weight, ROUNDING), across = w_times(w_add(r->grip, rounding), sides);
-    wvec3 impulse = w3_add_scaled(r->applied_friction, r->normal, w_one_sided_impulse(&r->push, residual_of(r))),
-          torque = w3_zero();
-    wsym3 turning = r->resists_turning ? resist_turning(r, &torque) : ws_diagonal(w_zero());
+    wvec3 impulse = w3_add_scaled(r->applied_friction, r->normal, w_one_sided_impulse(&r->push, residual_of(r)));
+    wsym3 turning = r->resists_turning ? resist_turning(r, &r->applied_torque) : ws_diagonal(w_zero());
     wload load = {.linear =
                       ws_add_diagonal(ws_outer(r->normal, w_sub(w_times(r->push.weight, sides), across)), across)};
     for (int side = 0; side < (mutual ? 2 : 1); side++) {
@@ -284,7 +298,8 @@ SN_INLINE void load_rows(rows *r, bool mutual)
         load.angular_impulse = w3_cross(arm, load.impulse);
         if (r->resists_turning) {
             load.angular = ws_add(load.angular, mutual ? ws_add(turning, turning) : turning);
-            load.angular_impulse = w3_add(load.angular_impulse, side == 0 ? torque : w3_neg(torque));
+            load.angular_impulse =
+                w3_add(load.angular_impulse, side == 0 ? r->applied_torque : w3_neg(r->applied_torque));
         }
         add_to_bodies(&load, r->bodies[side], lanes);
     }
@@ -312,7 +327,7 @@ SN_INLINE wfloat update_friction(rows *r, wvec3 old_velocity)
 static wfloat update_turning(rows *r, wvec3 old_spin)
 {
     wsym3 weight = resist_turning(r, &r->torque_impulse);
-    wvec3 lag = ws_apply(weight, w3_sub(r->spin, old_spin));
+    wvec3 lag = w3_sub(r->torque_impulse, w3_sub(r->applied_torque, ws_apply(weight, w3_sub(r->spin, old_spin))));
     return w_gt(w3_square(lag), w_square(w_mul(w_mul(r->tolerance, r->radius), w_add(r->mass, r->grip))));
 }
 
@@ -350,11 +365,17 @@ void sn_contact_rows_end(sn_job *job)
         for (uint32_t vector = 0; vector < vector_count(job, kind); vector++) {
             const rows *r = &rows_of(job, kind)[vector];
             wfloat loaded = w_gt(r->push.impulse, w_zero());
-            wmemory memory = {w_mul(r->push.impulse, per_h), w3_drop_tiny(w3_scale(r->friction_impulse, per_h)),
-                              w3_drop_tiny(w3_scale(r->torque_impulse, per_h)), w_and(loaded, r->bounce)};
+            wfloat rate = w_mul(per_h, r->lasting);
+            wmemory memory = {w_drop_tiny(w_mul(r->push.impulse, rate)),
+                              w3_drop_tiny(w3_scale(r->friction_impulse, rate)),
+                              w3_drop_tiny(w3_scale(r->torque_impulse, rate)), w_and(loaded, r->bounce)};
             void *contacts[W_LANES];
             contact_records(job, kind, vector, contacts);
             w_scatter(&memory, contacts, offsetof(sn_contact, force), r->lanes);
+            float stiffness[W_LANES];
+            w_store(stiffness, w_mul(r->weight, w_square(per_h)));
+            for (uint32_t lane = 0; kind == SN_CONTACT_MUTUAL && (r->lanes >> lane) != 0; lane++)
+                ((sn_contact *)contacts[lane])->stiffness = stiffness[lane];
             job->island->contacts += w_count_lanes(w_bits(loaded) & r->lanes);
             job->supported |= kind == SN_CONTACT_OBSTACLE && (w_bits(w_or(loaded, r->push.on)) & r->lanes) != 0;
         }

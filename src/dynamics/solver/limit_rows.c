@@ -120,7 +120,8 @@ wfloat sn_limit_rows_begin(const sn_batch *batch, const sn_substep *substep, con
         wfloat easing = w_gt(slack, w_set(LEAST_SLACK));
         slack = w_and(easing, slack);
         *slacks[k] = w_select(running, slack, *slacks[k]);
-        misplaced = w_or(misplaced, w_or(easing, w_gt(error, w_set(SN_REPAIR_ANGLE))));
+        wfloat forced = w_gt(error, w_set(SN_REPAIR_ANGLE));
+        misplaced = w_or(misplaced, w_or(easing, forced));
 
         wlimit_row *row = &body->limits[k];
         wfloat back = recovery(batch, substep, error, slack);
@@ -132,7 +133,9 @@ wfloat sn_limit_rows_begin(const sn_batch *batch, const sn_substep *substep, con
         row->mirrored = w_zero();
 
         // A row starts on if it held in the last substep and the joint is still on that side, or if it looks needed.
-        wfloat impulse = substep->repairing ? w_zero() : w_mul(torques[k], batch->h);
+        wfloat impulse = substep->repairing
+                             ? w_zero()
+                             : w_mul(w_mul(torques[k], batch->h), w_select(forced, w_set(1 - SN_LEAK), w_set(1)));
         wfloat held = w_or(row->locked, w_lt(w_mul(impulse, c->value), w_zero()));
         wfloat too_high = w_gt(row->first_rate, row->high);
         row->push.on = w_or(held, w_or(too_high, w_lt(row->first_rate, row->low)));

@@ -63,17 +63,35 @@ SN_INLINE uint32_t find_earlier(writer *w, const named_pair *pair)
     return w->job->fresh && pair->placed ? 0 : (uint32_t)(at - w->earlier);
 }
 
-// When points come or go, the new ones share the pair's load equally. A pair with no past may be at any depth.
-static void share_out(sn_contact *sum, const sn_contact *earlier, uint32_t earlier_count, uint32_t count)
+static sn_vec3 middle_of(const sn_contact *contacts, uint32_t count)
 {
-    *sum = (sn_contact){.slack = earlier_count ? 0 : SN_UNBOUNDED};
-    float share = 1 / (float)count;
-    for (uint32_t k = 0; k < earlier_count; k++) {
-        sum->force += earlier[k].force * share;
-        sum->friction = sn_add_scaled(sum->friction, earlier[k].friction, share);
-        sum->torque = sn_add_scaled(sum->torque, earlier[k].torque, share);
-        sum->bounce = sn_max(sum->bounce, earlier[k].bounce);
-        sum->slack = sn_max(sum->slack, earlier[k].slack);
+    sn_vec3 low = contacts[0].point, high = low;
+    for (uint32_t k = 1; k < count; k++) {
+        low = sn_min3(low, contacts[k].point);
+        high = sn_max3(high, contacts[k].point);
+    }
+    return sn_lerp(low, high, 0.5f);
+}
+
+// Where points may have come, gone or changed order, each earlier one hands its load to the nearest new one. The pair
+// may have moved meanwhile, so both sets are measured from their own middles.
+static void hand_over(sn_contact *contacts, uint32_t count, const sn_contact *earlier, uint32_t earlier_count)
+{
+    sn_vec3 moved = sn_sub(middle_of(contacts, count), middle_of(earlier, earlier_count));
+    for (const sn_contact *old = earlier; old < earlier + earlier_count; old++) {
+        sn_contact *heir = contacts;
+        float least = INFINITY;
+        for (sn_contact *contact = contacts; contact < contacts + count; contact++) {
+            sn_vec3 apart = sn_sub(contact->point, sn_add(old->point, moved));
+            heir = sn_dot(apart, apart) < least ? contact : heir;
+            least = sn_min(least, sn_dot(apart, apart));
+            contact->slack = sn_max(contact->slack, old->slack);
+        }
+        heir->force += old->force;
+        heir->stiffness += old->stiffness;
+        heir->friction = sn_add(heir->friction, old->friction);
+        heir->torque = sn_add(heir->torque, old->torque);
+        heir->bounce = sn_max(heir->bounce, old->bounce);
     }
 }
 
@@ -102,12 +120,13 @@ SN_INLINE void write_points(writer *w, const sn_candidate *pair, const sn_manifo
     bool mutual = w->kind == SN_CONTACT_MUTUAL;
     float allowed = named.key >> 20 == SN_SERIAL_SELF ? allowed_depth(w->job, &named) : 0;
     uint32_t earlier_count = find_earlier(w, &named);
+    bool in_order = earlier_count == count && count <= 2;
+    sn_contact *contacts = w->contacts->items + w->contacts->count;
+    w->contacts->count += count;
     for (uint32_t k = 0; k < count; k++) {
-        sn_contact *contact = &w->contacts->items[w->contacts->count++];
-        if (earlier_count == count)
-            *contact = w->earlier[k];
-        else
-            share_out(contact, w->earlier, earlier_count, count);
+        // A pair with no past may be at any depth.
+        sn_contact *contact = &contacts[k];
+        *contact = in_order ? w->earlier[k] : (sn_contact){.slack = earlier_count ? 0 : SN_UNBOUNDED};
         // Two dynamic bodies act on each other at one point, so that they keep their angular momentum.
         contact->point = sn_add_scaled(points[k].position, points[k].normal, mutual ? -0.5f * points[k].gap : 0);
         contact->normal = points[k].normal;
@@ -116,7 +135,11 @@ SN_INLINE void write_points(writer *w, const sn_candidate *pair, const sn_manifo
         contact->owner = named.owner;
         contact->a = pair->a;
         contact->b = pair->b;
+    }
+    if (!in_order && earlier_count > 0)
+        hand_over(contacts, count, w->earlier, earlier_count);
 
+    for (sn_contact *contact = contacts; contact < contacts + count; contact++) {
         float slack = sn_min(contact->slack, -contact->gap);
         contact->slack = slack > LEAST_SLACK * w->repair_depth ? slack : 0;
         w->job->misplaced |= contact->slack > 0 || -contact->gap > w->repair_depth;

@@ -21,9 +21,9 @@ typedef struct wone_sided {
 } wone_sided;
 
 /// `full_weight` is what the row has when nothing is cut.
-SN_INLINE void w_one_sided_prepare(wone_sided *row, wfloat full_weight, float leak)
+SN_INLINE void w_one_sided_prepare(wone_sided *row, wfloat full_weight)
 {
-    wfloat enough = w_mul(full_weight, row->excess), kept = w_times(row->impulse, 1 - leak);
+    wfloat enough = w_mul(full_weight, row->excess), kept = row->impulse;
     wfloat loaded = w_gt(kept, w_zero()), cut = w_and(loaded, w_lt(kept, enough));
     row->weight = w_and(row->on, w_select(cut, w_div(kept, w_max(row->excess, w_set(1e-20f))), full_weight));
     row->stored = w_and(row->on, w_select(loaded, kept, enough));
@@ -46,9 +46,10 @@ SN_INLINE wfloat w_one_sided_update(wone_sided *row, wfloat residual, wfloat mas
     wfloat dragged = w_and(released, w_gt(w_abs(impulse), w_mul(tolerance, mass)));
     wfloat change = w_abs(w_sub(kept, row->impulse));
     wfloat hesitant =
-        w_and(w_gt(residual, tolerance), w_gt(change, w_add_mul(w_times(kept, SN_HESITANT), tolerance, mass)));
-    wfloat leaking = w_and(row->on, w_lt(change, w_mul(tolerance, row->weight))); // And so at its steady residual.
-    wfloat unmet = w_or(w_or(dragged, hesitant), w_unless(leaking, w_lt(residual, w_neg(tolerance))));
+        w_and(w_gt(residual, tolerance),
+              w_gt(change, w_add_mul(w_and(w_lt(residual, row->excess), w_times(kept, SN_HESITANT)), tolerance, mass)));
+
+    wfloat unmet = w_or(w_or(dragged, hesitant), w_lt(residual, w_neg(tolerance)));
 
     row->on = w_select(row->on, w_unless(released, row->on), w_lt(residual, w_zero()));
     row->impulse = w_unless(released, w_and(w_gt(kept, w_set(1e-20f)), kept));

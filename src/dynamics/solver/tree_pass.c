@@ -158,8 +158,8 @@ SN_INLINE wsym3 load_joint(const sn_batch *batch, wbody *body, factor *f, wvec3 
     *impulse = f->friction;
     for (int k = 0; k < 3; k++) {
         wlimit_row *row = &body->limits[k];
-        w_one_sided_prepare(&row->push, body->limit_weight, SN_OBSTACLE_LEAK);
-        row->push.stored = w_select(row->locked, w_times(row->push.impulse, 1 - SN_OBSTACLE_LEAK), row->push.stored);
+        w_one_sided_prepare(&row->push, body->limit_weight);
+        row->push.stored = w_select(row->locked, row->push.impulse, row->push.stored);
         weight = ws_add(weight, ws_outer(row->axis, row->push.weight));
         wfloat residual = w_sub(w3_dot(row->axis, f->joint_spin), row->low);
         *impulse = w3_add_scaled(*impulse, row->axis, w_one_sided_impulse(&row->push, residual));
@@ -237,9 +237,7 @@ SN_INLINE wfloat update_limit(const sn_batch *batch, const wbody *body, wlimit_r
     wfloat held = w_one_sided_impulse(&row->push, residual);
     wone_sided push = row->push;
     wfloat unmet = w_one_sided_update(&push, residual, body->least_inertia, batch->angle_tolerance, releasing);
-    unmet =
-        w_select(row->locked,
-                 w_gt(w_abs(w_sub(held, row->push.impulse)), w_mul(batch->angle_tolerance, body->limit_weight)), unmet);
+    unmet = w_select(row->locked, w_gt(w_abs(residual), batch->angle_tolerance), unmet);
     push.impulse = w_select(row->locked, held, push.impulse);
 
     wfloat other_end = w_and(iterating, w_unless(w_or(push.on, row->locked), w_gt(rate, row->high)));
