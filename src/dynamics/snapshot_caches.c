@@ -2,13 +2,13 @@
 // step, and what follows from the portable part but has a rounding that depends on how it was reached.
 #include "dynamics/snapshot.h"
 
-// A body's caches are the floats around its velocities, and a contact's are all before its key.
+// A body's caches are the floats around its velocities, and a contact's are all before its owner.
 enum {
     AFTER_POSE = sizeof(sn_link_pose),
     AFTER_SPIN = SN_SIZE_THROUGH(sn_link_state, spin),
     EARLY_FLOATS = (offsetof(sn_link_state, velocity) - AFTER_POSE) / sizeof(float),
     LATE_FLOATS = (sizeof(sn_link_state) - AFTER_SPIN) / sizeof(float),
-    CONTACT_FLOATS = offsetof(sn_contact, key) / sizeof(float)
+    CONTACT_FLOATS = offsetof(sn_contact, owner) / sizeof(float)
 };
 
 static void code_contacts(sn_codec *codec, sn_world *world, const sn_tree *tree, sn_contact_list *list)
