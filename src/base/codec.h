@@ -22,11 +22,11 @@ typedef enum sn_codec_mode {
 
 typedef struct sn_codec {
     sn_codec_mode mode;
+    sn_result result;
     unsigned char *out;
     const unsigned char *in;
     size_t at, end; ///< Bytes. Only reading has an end.
     uint64_t lanes[4];
-    sn_result result;
     sn_error *error; ///< May be NULL.
 } sn_codec;
 

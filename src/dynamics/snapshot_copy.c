@@ -57,11 +57,11 @@ static bool make_room(const sn_allocator *allocator, sn_tree *to, const sn_tree 
 }
 
 // Releases the trees of one list that are not in the other. Both are oldest first.
-static void release_others(const sn_allocator *allocator, sn_tree **trees, uint32_t count, sn_tree *const *kept,
+static void release_others(const sn_allocator *allocator, sn_tree **trees, uint32_t tree_count, sn_tree *const *kept,
                            uint32_t kept_count)
 {
     uint32_t at = 0;
-    for (uint32_t k = 0; k < count; k++) {
+    for (uint32_t k = 0; k < tree_count; k++) {
         while (at < kept_count && kept[at] != trees[k] && kept[at]->serial < trees[k]->serial)
             at++;
         if (at < kept_count && kept[at] == trees[k])
@@ -83,6 +83,7 @@ static bool stage_trees(sn_world *to, const sn_world *from, uint64_t *revisions)
 {
     const sn_allocator *allocator = &to->desc.allocator;
     uint32_t old_count = to->trees.count, at = 0;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     if (!SN_RESERVE(allocator, to->trees, (size_t)old_count + from->trees.count + 1))
         return false;
     sn_tree **old = to->trees.items, **staged = old + old_count;
@@ -165,7 +166,7 @@ static void commit_trees(sn_world *to, const sn_world *from)
     uint32_t old_count = to->trees.count, count = from->trees.count;
     sn_tree **old = to->trees.items, **staged = old + old_count;
     if (count != old_count || memcmp((const void *)old, (const void *)staged, count * sizeof(sn_tree *)) != 0) {
-        release_others(&to->desc.allocator, old, old_count, staged, count);
+        release_others(&to->desc.allocator, old, old_count, staged, from->trees.count);
         memmove((void *)old, (const void *)staged, count * sizeof(sn_tree *));
         to->trees.count = count;
         to->resting_stale = true;
@@ -217,6 +218,7 @@ static void release_pins(sn_world *world, uint32_t first, uint32_t end)
 // Pins are all of one size, so any block serves for any of them.
 static bool stage_pins(sn_world *to, uint32_t count)
 {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     if (!SN_RESERVE(&to->desc.allocator, to->pins, count))
         return false;
     for (uint32_t k = to->pins.count; k < count; k++) {

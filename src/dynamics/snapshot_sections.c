@@ -191,6 +191,7 @@ static bool add_tree(sn_codec *codec, sn_world *world, uint32_t part_count)
 {
     const sn_allocator *allocator = &world->desc.allocator;
     if (!sn_codec_require(codec, part_count >= 1 && part_count <= SN_MAX_PARTS, "the number of parts") ||
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
         !sn_codec_require_memory(codec, SN_RESERVE(allocator, world->trees, (size_t)world->trees.count + 1)))
         return false;
     sn_tree *tree = sn_tree_allocate(allocator, part_count);
@@ -271,6 +272,7 @@ static void code_pin(sn_codec *codec, sn_world *world, sn_pin *pin)
 static bool add_pin(sn_codec *codec, sn_world *world)
 {
     sn_pin *pin = sn_allocate(&world->desc.allocator, 1, sizeof *pin);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     bool added = pin && SN_PUSH(&world->desc.allocator, world->pins, pin);
     if (!added)
         sn_release(&world->desc.allocator, pin);
