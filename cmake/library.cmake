@@ -26,7 +26,7 @@ endif()
 set(flags_avx2 $<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2>)
 set(flags_wasm -msimd128)
 # The fallback is kept small: inlined and unrolled, it takes minutes to compile.
-set(flags_plain $<$<NOT:$<BOOL:${MSVC}>>:-Os>)
+set(flags_plain $<$<NOT:$<OR:$<BOOL:${MSVC}>,$<CONFIG:Debug>>>:-Os>)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/dynamics/solver/*.c)
 foreach(path IN LISTS simd_paths)
