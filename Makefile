@@ -10,7 +10,7 @@ NODE_PACKAGE := $(if $(shell command -v node),,nodejs)
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkg-config \
 	libcglm-dev libglib2.0-dev libjansson-dev libmeshoptimizer-dev libpng-dev
 TEST_PACKAGES := $(BUILD_PACKAGES) g++ libcmocka-dev clang clang-format clang-tidy libclang-rt-dev shellcheck \
-	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user lld wasi-libc libclang-rt-dev-wasm32 \
+	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user lld llvm wasi-libc libclang-rt-dev-wasm32 \
 	$(NODE_PACKAGE) $(if $(shell command -v npm),,npm)
 BENCH_PACKAGES := $(BUILD_PACKAGES) g++ libbullet-dev $(NODE_PACKAGE) $(if $(shell command -v node),,nodejs)
 

@@ -1,4 +1,4 @@
-# WebAssembly, with Debian's clang and wasi-libc.
+# WebAssembly, with Debian's clang, lld, wasi-libc and llvm, whose archiver alone can index these objects.
 set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(CMAKE_C_COMPILER clang)
