@@ -7,9 +7,6 @@
 // A pin to something that does not yield acts with this many times its island's mass.
 static const float ANCHORED_WEIGHT = 20;
 
-// A pin between two dynamic bodies gains weight until its load would open it by this much in a substep, m.
-static const float PIN_GIVE = 1e-4f;
-
 // A pin with a limit on its force that is open by more than this has given way, m.
 static const float GIVEN_WAY = 2e-3f;
 
@@ -94,14 +91,15 @@ void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, 
     }
 }
 
+// Between two dynamic bodies the weight is also inertia until the passes converge, so it must not change with the load:
+// inertia that appears on a moving body brings energy with it.
 static float weight_of(const sn_job *job, const sn_pin_row *row)
 {
     if (!is_mutual(row))
         return ANCHORED_WEIGHT * job->mass;
     const sn_contact_traits *a = &job->bodies.items[row->bodies[0]].traits,
                             *b = &job->bodies.items[row->bodies[1]].traits;
-    float by_load = sn_length(row->impulse) * job->h / (PIN_GIVE * job->unit);
-    return sn_min(0.5f * sn_min(a->mass, b->mass) + by_load, SN_PIN_WEIGHT_CAP * job->mass);
+    return SN_PIN_WEIGHT * sqrtf(a->tree_mass) * sqrtf(b->tree_mass);
 }
 
 static void add_load(sn_solver_body *body, sn_vec3 r, float weight, sn_vec3 impulse)
@@ -127,8 +125,7 @@ static void add_load(sn_solver_body *body, sn_vec3 r, float weight, sn_vec3 impu
 // As with dry friction, the impulse is cut to its bound. Returns the share of it that is left.
 static float impulse_of(const sn_pin_row *row, sn_vec3 *impulse)
 {
-    sn_vec3 wanted =
-        sn_add_scaled(sn_scale(row->impulse, is_mutual(row) ? 1 - SN_PIN_LEAK : 1), row->residual, -row->weight);
+    sn_vec3 wanted = sn_add_scaled(row->impulse, row->residual, -row->weight);
     float length = sn_length(wanted), share = length > row->bound ? row->bound / length : 1;
     *impulse = sn_scale(wanted, share);
     return share;
@@ -160,9 +157,10 @@ void sn_pin_rows_update(const sn_workshop *workshop, sn_job *job)
         float tolerance = per_unit * job->unit;
         sn_vec3 old_common = row->common, old_impulse = row->impulse;
         read_motion(job, row);
-        float weight = impulse_of(row, &row->impulse) * row->weight;
-        bool halves_differ = is_mutual(row) && sn_distance(row->common, old_common) > tolerance + base;
-        job->unmet += halves_differ || sn_distance(row->impulse, old_impulse) > tolerance * sn_max(weight, job->mass);
+        float share = impulse_of(row, &row->impulse);
+        float weight = share < 1 ? sn_max(share * row->weight, job->mass) : row->weight;
+        bool halves_differ = is_mutual(row) && sn_distance(row->common, old_common) > tolerance;
+        job->unmet += halves_differ || sn_distance(row->impulse, old_impulse) > tolerance * weight;
     }
 }
 

@@ -284,8 +284,8 @@ static void list_partners(planner *p, sn_tree *tree, float struck)
 static float pace_of(const planner *p, const sn_tree *tree)
 {
     float travel = tree->size * (tree->count > 1 ? SN_JOINTED_TRAVEL : SN_LOOSE_TRAVEL);
-    bool is_ball = tree->count == 1 && tree->colliders[0].lever == 0;
-    return sn_max(node_of(p, tree)->speed / travel, is_ball ? 0 : tree->top_spin / SN_SUBSTEP_TURN);
+
+    return sn_max(node_of(p, tree)->speed / travel, sn_tree_is_ball(tree) ? 0 : tree->top_spin / SN_SUBSTEP_TURN);
 }
 
 static void plan_island(planner *p, sn_island *island)
@@ -306,6 +306,7 @@ static void plan_island(planner *p, sn_island *island)
     float crowding = sn_clamp((float)island->trees.count, SN_SMALL_ISLAND, SN_LARGE_ISLAND) / SN_SMALL_ISLAND;
     pace = sn_clamp(pace * (island->pins.count > 0 ? SN_PINNED_PACE : 1), 1 / SN_LONGEST_SUBSTEP,
                     1 / (SN_SHORTEST_SUBSTEP * crowding));
+    island->shortest = SN_SHORTEST_SUBSTEP * crowding / p->world->settings.quality;
     island->substeps = (uint32_t)(pace * p->world->settings.quality * p->dt) + 1;
 }
 

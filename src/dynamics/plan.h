@@ -23,17 +23,18 @@ typedef struct sn_plan_node {
 } sn_plan_node;
 
 typedef struct sn_island {
-    sn_span trees; ///< In `members`, oldest first.
-    sn_span pins;  ///< In `pins`.
-    float speed;   ///< The greatest of its trees', m/s.
-    float size;    ///< The least of its trees', m.
-    uint32_t substeps;
-    bool driven; ///< A moving obstacle or pin may touch it, so it must stay awake.
+    sn_span trees;     ///< In `members`, oldest first.
+    sn_span pins;      ///< In `pins`.
+    float speed;       ///< The greatest of its trees', m/s.
+    float size;        ///< The least of its trees', m.
+    uint32_t substeps; ///< To begin with.
+    float shortest;    ///< No substep is cut shorter than this, s.
+    bool driven;       ///< A moving obstacle or pin may touch it, so it must stay awake.
 
     // Results.
     bool failed; ///< For want of memory. Its trees are as they were.
     bool fell_asleep;
-    uint32_t bodies, passes, contacts;
+    uint32_t bodies, taken, passes, contacts; ///< `taken` counts substeps.
 } sn_island;
 
 /// Trees are named by their index in the world, which is also their order of age.

@@ -60,7 +60,7 @@ static bool collect_results(sn_world *world)
         world->resting_stale |= island->fell_asleep;
         work->awake_body_count += island->bodies;
         work->contact_count += island->contacts;
-        work->body_substeps += (uint64_t)island->bodies * island->substeps;
+        work->body_substeps += (uint64_t)island->bodies * island->taken;
         work->body_passes += (uint64_t)island->bodies * island->passes;
     }
     return solved;

@@ -179,6 +179,12 @@ static inline uint32_t sn_tree_row_bytes(const sn_tree *tree)
     return (tree->count + 7) / 8;
 }
 
+/// A ball is the same however far it turns.
+static inline bool sn_tree_is_ball(const sn_tree *tree)
+{
+    return tree->count == 1 && tree->colliders[0].lever == 0;
+}
+
 /// Body `part` at its place, from `origin`.
 static inline sn_placed_solid sn_tree_solid(const sn_tree *tree, uint32_t part, sn_point origin)
 {

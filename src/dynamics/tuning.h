@@ -7,10 +7,14 @@
 static const float SN_PERSON_SIZE = 0.18f;
 
 // An island takes as many substeps as keep all of these, divided by the world's quality.
-static const float SN_LONGEST_SUBSTEP = 1 / 59.0f;    ///< s.
-static const float SN_JOINTED_TRAVEL = 0.4f;          ///< Against what is near, in sizes of the tree.
-static const float SN_LOOSE_TRAVEL = 0.5f;            ///< The same for a loose body, which has no joints to bend.
-static const float SN_SUBSTEP_TURN = 0.8f;            ///< rad.
+static const float SN_LONGEST_SUBSTEP = 1 / 59.0f; ///< s.
+static const float SN_JOINTED_TRAVEL = 0.4f;       ///< Against what is near, in sizes of the tree.
+static const float SN_LOOSE_TRAVEL = 0.5f;         ///< The same for a loose body, which has no joints to bend.
+static const float SN_SUBSTEP_TURN = 0.4f;         ///< rad.
+static const float SN_REFUSED_TURN = 0.6f;
+static const float SN_CUT = 1.3f;
+static const float SN_MOST_CUT = 4;
+static const float SN_UNSOLVED_CUT = 2;
 static const float SN_SHORTEST_SUBSTEP = 1 / 1919.0f; ///< s. Wins over the others.
 // One flailing limb must not slow a whole pile, so that bound rises with an island's trees, from this many up to here.
 static const float SN_SMALL_ISLAND = 4;
@@ -31,7 +35,7 @@ static const float SN_SLIP_RELIEF = 0.98f;
 static const float SN_IDLE_SHARE = 0.5f;
 static const float SN_HESITANT = 0.3f;
 static const float SN_IMPACT = 0.004f;
-static const float SN_MOST_PASSES = 8;
+static const float SN_MOST_PASSES = 12;
 static const float SN_RELEASING_PASSES = 8; ///< After these, rows only come on, so the set cannot cycle.
 static const float SN_STRAGGLERS = 0.1f; ///< Unmet rows that are let pass, for each tree of an island after its first.
 static const float SN_STRAGGLING_SUBSTEPS = 7;
@@ -55,7 +59,9 @@ static const float SN_JOINT_GRIP = 1e-3f;   ///< or rad.
 // other stay bounded.
 static const float SN_LEAK = 0.1f;
 static const float SN_MUTUAL_LEAK = 0.12f;
-static const float SN_PIN_LEAK = 0;
+static const float SN_PIN_WEIGHT = 0.2f;
+static const float SN_PIN_GIVE = 1e-3f;
+static const float SN_PIN_SHARE = 1;
 static const float SN_PIN_RECOVERY = 0.1f;
 
 // Small errors are taken back through the velocities.
@@ -68,13 +74,15 @@ static const float SN_RECOVERY_SHARE = 0.05f; ///< plus this share of the island
 static const float SN_REPAIR_DEPTH = 2e-3f;        ///< m.
 static const float SN_REPAIR_MUTUAL_DEPTH = 5e-3f; ///< m.
 static const float SN_REPAIR_PIN_GAP = 2e-4f;      ///< m.
-static const float SN_REPAIR_ANGLE = 0.02f;        ///< rad.
-static const float SN_REPAIR_ROUNDS = 3;           ///< A repair that turned a body far is checked in its turn.
-static const float SN_CHECKED_REPAIR = 0.3f;
+static const float SN_REPAIR_ANGLE = 0.007f;       ///< rad.
+static const float SN_REPAIR_ROUNDS = 4;           ///< A repair that turned a body far is checked in its turn.
+static const float SN_CHECKED_REPAIR = 0.1f;
 static const float SN_CHECKED_TURN = 0.1f; ///< A step that ends with a larger turn in a substep is checked, rad.
 static const float SN_EASE_SPEED = 0.3f;   ///< At which slack is taken up, m/s,
 static const float SN_EASE_SPIN = 1.5f;    ///< or rad/s.
 static const float SN_REPAIR_SPEED = 0.8f; ///< No repair moves a body faster than this plus the island's speed, m/s.
+static const float SN_REPAIR_TURN = 0.2f;
+static const float SN_REPAIR_TENSION = 4;
 static const float SN_REPAIR_SHARE = 4;
 
 /// Contacts are made this far apart, m, plus what the bodies may travel in a substep.

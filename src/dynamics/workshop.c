@@ -162,7 +162,8 @@ static bool open_job(const sn_workshop *workshop, sn_job *job, sn_island *island
     job->tree_count = island->trees.count;
     job->h = workshop->dt / (float)island->substeps;
     job->unit = sn_min(1, island->size / SN_PERSON_SIZE);
-    job->mass = 0;
+    job->mass = job->elapsed = 0;
+    job->substeps_left = island->substeps;
     job->fresh = true;
     job->running = job->iterating = job->supported = job->misplaced = job->rough = false;
     job->members.count = job->obstacles.count = job->partners.count = job->bodies.count = job->pins.count = 0;

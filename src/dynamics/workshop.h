@@ -71,6 +71,7 @@ typedef struct sn_pin_row {
     sn_vec3 force;    ///< Carried from substep to substep, N.
     float weight;     ///< kg.
     float bound;      ///< On the impulse, N s.
+
 } sn_pin_row;
 
 /// Body `a` overlaps `first` + k for each bit k of `lanes`.
@@ -100,7 +101,10 @@ typedef struct sn_job {
     float mass;          ///< kg.
     float unit;          ///< As in sn_contact_traits, for its smallest tree.
     float h;             ///< The substep, s.
-    float ground;        ///< Its height.
+    float elapsed;       ///< Of the step, s.
+    uint32_t substeps_left;
+    float turn;   ///< The most that this substep turns a body, rad.
+    float ground; ///< Its height.
 
     bool running;          ///< Takes part in this substep.
     bool iterating;        ///< Takes part in this pass.

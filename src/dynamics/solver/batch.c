@@ -1,23 +1,12 @@
 #include "dynamics/solver/batch.h"
 
+#include <string.h>
+
 enum { ROW = W_LANES * sizeof(float), ROWS_IN_LINK = 3 };
 
 _Static_assert(sizeof(sn_link) == (size_t)ROWS_IN_LINK * ROW && sizeof(wlink) == W_LANES * sizeof(sn_link), "rows");
 _Static_assert(sizeof(sn_link_state) == sizeof(sn_link) && sizeof(wlink_state) == sizeof(wlink), "rows");
 _Static_assert(sizeof(wload) == W_LANES * sizeof(sn_body_load) && (int)SN_LANES == (int)W_LANES, "rows");
-
-// What a batch needs of each lane's tree and island, as rows to gather.
-typedef struct lane_values {
-    sn_vec3 start, velocity;
-    float mass, falling;
-    float h, unit, speed, tolerance_per_unit, tolerance_base, unused[3];
-} lane_values;
-
-typedef struct wlane_values {
-    wvec3 start, velocity;
-    wfloat mass, falling;
-    wfloat h, unit, speed, tolerance_per_unit, tolerance_base, unused[3];
-} wlane_values;
 
 SN_INLINE void gather_rows(void *columns, void *const records[W_LANES], size_t offset, size_t rows)
 {
@@ -25,38 +14,57 @@ SN_INLINE void gather_rows(void *columns, void *const records[W_LANES], size_t o
         w_gather((wfloat *)columns + row * W_LANES, records, offset + row * ROW);
 }
 
-static void load_lanes(sn_batch *batch, const sn_workshop *workshop, const sn_lane *const lanes[W_LANES])
+SN_INLINE const sn_lane *lane_of(const sn_batch *batch, uint32_t lane)
 {
-    lane_values values[W_LANES];
+    return &batch->lanes[lane < batch->lane_count ? lane : 0];
+}
+
+SN_INLINE void gather_values(wfloat columns[W_LANES], float rows[W_LANES][W_LANES])
+{
     void *records[W_LANES];
-    for (int k = 0; k < W_LANES; k++) {
-        const sn_job *job = lanes[k]->job;
-        const sn_tree *tree = lanes[k]->member->tree;
-        values[k] = (lane_values){.start = lanes[k]->member->start,
-                                  .velocity = tree->velocity,
-                                  .mass = tree->mass,
-                                  .falling = tree->falling,
-                                  .h = job->h,
-                                  .unit = tree->colliders[0].traits.unit,
-                                  .speed = job->island->speed};
-        sn_job_tolerance(workshop, job, &values[k].tolerance_per_unit, &values[k].tolerance_base);
-        records[k] = &values[k];
-        batch->first_bodies[k] = job->bodies.items + lanes[k]->member->first_body;
+    for (int lane = 0; lane < W_LANES; lane++)
+        records[lane] = rows[lane];
+    w_gather(columns, records, 0);
+}
+
+static void load_trees(sn_batch *batch)
+{
+    float rows[W_LANES][W_LANES];
+    for (uint32_t k = 0; k < W_LANES; k++) {
+        const sn_member *member = lane_of(batch, k)->member;
+        sn_vec3 start = member->start, velocity = member->tree->velocity;
+        const float row[W_LANES] = {
+            start.x, start.y, start.z, velocity.x, velocity.y, velocity.z, member->tree->mass, member->tree->falling};
+        memcpy(rows[k], row, sizeof row);
+        batch->first_bodies[k] = lane_of(batch, k)->job->bodies.items + member->first_body;
     }
-    wlane_values wide;
-    gather_rows(&wide, records, 0, 2);
-    batch->start = wide.start;
+    wfloat c[W_LANES];
+    gather_values(c, rows);
+    batch->start = (wvec3){c[0], c[1], c[2]};
+    batch->velocity = (wvec3){c[3], c[4], c[5]};
+    batch->mass = c[6];
+    batch->falling = c[7];
     batch->travel = w3_zero();
-    batch->velocity = wide.velocity;
-    batch->mass = wide.mass;
-    batch->falling = wide.falling;
-    batch->h = wide.h;
-    batch->per_h = w_inverse(wide.h);
-    batch->unit = wide.unit;
-    batch->speed = wide.speed;
-    batch->length_tolerance = w_add_mul(wide.tolerance_base, wide.tolerance_per_unit, wide.unit);
-    batch->angle_tolerance =
-        w_div(w_times(batch->length_tolerance, SN_ANGLE_TOLERANCE / SN_LENGTH_TOLERANCE), wide.unit);
+}
+
+// A job's substep can shorten in the course of a step.
+static void load_jobs(sn_batch *batch, const sn_workshop *workshop)
+{
+    float rows[W_LANES][W_LANES] = {{0}};
+    for (uint32_t k = 0; k < W_LANES; k++) {
+        const sn_job *job = lane_of(batch, k)->job;
+        float unit = batch->first_bodies[k]->traits.unit, per_unit, base;
+        sn_job_tolerance(workshop, job, &per_unit, &base);
+        const float row[] = {job->h, unit, job->island->speed, base / unit + per_unit};
+        memcpy(rows[k], row, sizeof row);
+    }
+    wfloat c[W_LANES];
+    gather_values(c, rows);
+    batch->h = c[0];
+    batch->per_h = w_inverse(batch->h);
+    batch->unit = c[1];
+    batch->speed = c[2];
+    batch->angle_tolerance = w_times(c[3], SN_ANGLE_TOLERANCE / SN_LENGTH_TOLERANCE);
 }
 
 // Derives every centre from the rotations, about the centre of mass. This is why a joint cannot open.
@@ -81,16 +89,14 @@ static void close_joints(sn_batch *batch)
         batch->bodies[i].state.center = w3_sub(batch->bodies[i].state.center, center);
 }
 
-void sn_batch_load(sn_batch *batch, const sn_workshop *workshop)
+void sn_batch_load(sn_batch *batch)
 {
-    const sn_lane *lanes[W_LANES];
     void *links[W_LANES], *states[W_LANES];
     for (uint32_t k = 0; k < W_LANES; k++) {
-        lanes[k] = &batch->lanes[k < batch->lane_count ? k : 0];
-        links[k] = lanes[k]->member->tree->links;
-        states[k] = lanes[k]->member->tree->states;
+        links[k] = lane_of(batch, k)->member->tree->links;
+        states[k] = lane_of(batch, k)->member->tree->states;
     }
-    load_lanes(batch, workshop, lanes);
+    load_trees(batch);
     for (uint32_t i = 0; i < batch->count; i++) {
         wbody *body = &batch->bodies[i];
         gather_rows(&body->link, links, i * sizeof(sn_link), ROWS_IN_LINK);
@@ -160,6 +166,7 @@ SN_INLINE void begin_at_rest(wbody *body)
 
 uint32_t sn_batch_begin(sn_batch *batch, const sn_substep *substep, uint32_t lanes)
 {
+    load_jobs(batch, substep->workshop);
     wvec3 fall = w3_scale(w3_set(substep->workshop->world->settings.gravity), batch->h);
     wfloat running = w_mask(lanes), misplaced = w_zero();
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -197,15 +204,16 @@ SN_INLINE wvec3 center_velocity(const wbody *body)
 // A repair is a linear guess, and near a straight limb it can ask for a large turn to gain a little length.
 static wfloat repair_time(const sn_batch *batch, const sn_substep *substep)
 {
-    wfloat fastest = w_zero();
+    wfloat fastest = w_set(1e-12f), top_spin = fastest;
     for (uint32_t i = 0; i < batch->count; i++) {
         const wbody *body = &batch->bodies[i];
-        fastest =
-            w_max(fastest, w_add_mul(w3_length(center_velocity(body)), w3_length(body->spin), body->link.half_length));
+        wfloat spin = w3_length(body->spin);
+        fastest = w_max(fastest, w_add_mul(w3_length(center_velocity(body)), spin, body->link.half_length));
+        top_spin = w_max(top_spin, spin);
     }
     wfloat allowed = w_times(w_add_mul(w_times(batch->speed, SN_REPAIR_SHARE), batch->unit, w_set(SN_REPAIR_SPEED)),
                              substep->workshop->dt);
-    return w_min(batch->h, w_div(allowed, w_max(fastest, w_set(1e-12f))));
+    return w_min(batch->h, w_min(w_div(allowed, fastest), w_div(w_set(SN_REPAIR_TURN), top_spin)));
 }
 
 // The body keeps its angular momentum as it turns, and its spin follows from that. A turn too large for the
@@ -244,7 +252,7 @@ static void keep_tree_velocity(sn_batch *batch, const sn_substep *substep, wvec3
     batch->velocity = w3_select(running, velocity, batch->velocity);
 }
 
-uint32_t sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes)
+void sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes)
 {
     wfloat running = w_mask(lanes), time = substep->repairing ? repair_time(batch, substep) : batch->h;
     wvec3 momentum = w3_zero();
@@ -259,17 +267,28 @@ uint32_t sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t l
     wvec3 velocity = w3_scale(momentum, w_inverse(batch->mass));
     batch->travel = w3_select(running, w3_add_scaled(batch->travel, velocity, time), batch->travel);
     close_joints(batch);
-    if (!substep->repairing)
-        keep_tree_velocity(batch, substep, velocity, running);
+    if (substep->repairing)
+        return;
 
-    wfloat fastest = w_zero();
+    keep_tree_velocity(batch, substep, velocity, running);
     for (uint32_t i = 0; i < batch->count; i++) {
-        fastest = w_max(fastest, w3_square(batch->bodies[i].spin));
-        if (!substep->repairing)
-            keep_motion(batch, &batch->bodies[i], running);
-        if (!substep->repairing && i > 0)
+        keep_motion(batch, &batch->bodies[i], running);
+        if (i > 0)
             keep_joint_torques(batch, &batch->bodies[i], running);
     }
-    float far = substep->repairing ? SN_CHECKED_REPAIR : SN_CHECKED_TURN;
-    return w_bits(w_gt(w_mul(fastest, w_square(time)), w_set(far * far))) & lanes;
+}
+
+void sn_batch_note_turns(const sn_batch *batch, uint32_t lanes)
+{
+    wfloat fastest = w_zero();
+    for (uint32_t i = 0; i < batch->count; i++)
+        fastest = w_max(fastest, w3_square(batch->bodies[i].spin));
+    float turns[W_LANES];
+    w_store(turns, w_mul(w_sqrt(fastest), batch->h));
+    for (; lanes; lanes &= lanes - 1) {
+        uint32_t lane = w_first_lane(lanes);
+        sn_job *job = batch->lanes[lane].job;
+        if (!sn_tree_is_ball(batch->lanes[lane].member->tree))
+            job->turn = sn_max(job->turn, turns[lane]);
+    }
 }

@@ -111,10 +111,10 @@ typedef struct sn_batch {
     wfloat h, per_h;
     wfloat mass;
     wfloat falling;
-    wvec3 start, travel; ///< The centre of mass is at their sum. Apart, so that small moves are not rounded away.
-    wvec3 velocity;      ///< Of the centre of mass.
-    wfloat unit, speed;  ///< The tree's own scale of lengths, and its island's speed.
-    wfloat length_tolerance, angle_tolerance; ///< m/s and rad/s.
+    wvec3 start, travel;    ///< The centre of mass is at their sum. Apart, so that small moves are not rounded away.
+    wvec3 velocity;         ///< Of the centre of mass.
+    wfloat unit, speed;     ///< The tree's own scale of lengths, and its island's speed.
+    wfloat angle_tolerance; ///< rad/s.
 
     uint32_t count;      ///< Of bodies in each tree.
     uint32_t lane_count; ///< The lanes past these repeat the first, and are never written.
@@ -143,16 +143,20 @@ SN_INLINE void sn_batch_records(const sn_batch *batch, uint32_t index, void *rec
 #define sn_batch_load SN_WIDE_NAME(sn_batch_load)
 #define sn_batch_begin SN_WIDE_NAME(sn_batch_begin)
 #define sn_batch_advance SN_WIDE_NAME(sn_batch_advance)
+#define sn_batch_note_turns SN_WIDE_NAME(sn_batch_note_turns)
 #define sn_batch_store SN_WIDE_NAME(sn_batch_store)
 
 /// Reads the trees of `batch->lanes`.
-void sn_batch_load(sn_batch *batch, const sn_workshop *workshop);
+void sn_batch_load(sn_batch *batch);
 
 /// Sets up a substep, and shows the bodies to the contacts. Returns the lanes whose limits call for a repair.
 uint32_t sn_batch_begin(sn_batch *batch, const sn_substep *substep, uint32_t lanes);
 
-/// Moves the bodies through the substep that has been solved. Returns the lanes that turned far enough to err.
-uint32_t sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes);
+/// Raises each job's `turn` to what the solved substep would turn its bodies by.
+void sn_batch_note_turns(const sn_batch *batch, uint32_t lanes);
+
+/// Moves the bodies through the substep that has been solved.
+void sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes);
 void sn_batch_store(const sn_batch *batch, uint32_t lanes);
 
 // limit_rows.c

@@ -82,7 +82,7 @@ static bool load_batches(cluster *c)
         batch->count = lanes[k].member->tree->count;
         batch->parents = lanes[k].member->tree->parents;
         batch->bodies = bodies;
-        sn_batch_load(batch, workshop);
+        sn_batch_load(batch);
         bodies += batch->count;
         k += batch->lane_count;
     }
@@ -96,7 +96,7 @@ static void fail(sn_job *job)
 }
 
 // Sets up the rows of the running jobs, and finds out which of them are misplaced.
-static void begin_substep(const cluster *c, uint32_t index)
+static void begin_substep(const cluster *c)
 {
     sn_workshop *workshop = c->substep.workshop;
     for (sn_job *job = c->jobs; job < c->jobs_end; job++)
@@ -109,7 +109,7 @@ static void begin_substep(const cluster *c, uint32_t index)
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
         if (!job->running)
             continue;
-        float elapsed = c->substep.repairing ? workshop->dt : (float)index * job->h;
+        float elapsed = c->substep.repairing ? workshop->dt : job->elapsed;
         sn_job_place_obstacles(job, elapsed);
         sn_pin_rows_begin(workshop, job, elapsed, c->substep.repairing);
         if (!sn_find_contacts(workshop, job))
@@ -157,39 +157,72 @@ static bool take_pass(const cluster *c, bool releasing)
     return unfinished;
 }
 
-static void take_substep(const cluster *c, uint32_t index)
+// An impact can set a light limb whipping far faster than anything moved when the step was planned. The substep is
+// then thrown away, and the rest of the step is cut finer. Returns whether it was.
+static bool cut_finer(sn_job *job, float quality)
 {
-    begin_substep(c, index);
-    for (sn_job *job = c->jobs; job < c->jobs_end; job++)
+    float by_turn = job->turn * quality / SN_REFUSED_TURN,
+          by_passes = job->iterating && job->turn > SN_CHECKED_TURN ? SN_UNSOLVED_CUT : 0;
+    float wanted = by_turn > 1 ? by_turn * SN_CUT + 1 : by_passes;
+    uint32_t pieces = (uint32_t)sn_min(sn_min(wanted, SN_MOST_CUT), job->h / job->island->shortest);
+    if (pieces < 2)
+        return false;
+    job->h /= (float)pieces;
+    job->substeps_left *= pieces;
+    return true;
+}
+
+static void end_substep(sn_job *job, const sn_substep *substep)
+{
+    bool pinned = job->pins.count > 0; // Pins are held to a finer gap than the rest.
+    if (substep->repairing) {
+        job->rough = job->turn > SN_CHECKED_REPAIR || (pinned && job->iterating);
+        return;
+    }
+    job->island->taken++;
+    if (cut_finer(job, substep->workshop->world->settings.quality)) {
+        job->running = false;
+        return;
+    }
+    sn_contact_rows_end(job);
+    sn_pin_rows_end(job);
+    job->rough = job->turn > SN_CHECKED_TURN || pinned || job->iterating;
+    job->elapsed += job->h;
+    job->substeps_left--;
+}
+
+static void take_substep(const cluster *c)
+{
+    begin_substep(c);
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
         job->iterating = job->running;
+        job->rough &= !c->substep.repairing;
+        job->turn = 0;
+    }
     for (int pass = 1; take_pass(c, pass <= (int)SN_RELEASING_PASSES) && pass < (int)SN_MOST_PASSES;)
         pass++;
 
-    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
-        bool pinned = job->pins.count > 0; // Pins are held to a finer gap than the rest.
-        if (c->substep.repairing)
-            job->rough = pinned && job->iterating;
-        else if (job->running)
-            job->rough = pinned || job->iterating;
-        if (job->running && !c->substep.repairing) {
-            sn_contact_rows_end(job);
-            sn_pin_rows_end(job);
-        }
-    }
     for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
         uint32_t lanes = lanes_with(batch, offsetof(sn_job, running));
-        for (lanes = lanes ? sn_batch_advance(batch, &c->substep, lanes) : 0; lanes; lanes &= lanes - 1)
-            batch->lanes[w_first_lane(lanes)].job->rough = true;
+        if (lanes)
+            sn_batch_note_turns(batch, lanes);
+    }
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++)
+        if (job->running)
+            end_substep(job, &c->substep);
+    for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
+        uint32_t lanes = lanes_with(batch, offsetof(sn_job, running));
+        if (lanes)
+            sn_batch_advance(batch, &c->substep, lanes);
     }
 }
 
-// Has the jobs run that have substep `index` to take, or that may need a repair. Returns whether there are any.
-static bool choose_jobs(const cluster *c, uint32_t index)
+// Has the jobs run that have a substep left, or that may need a repair. Returns whether there are any.
+static bool choose_jobs(const cluster *c)
 {
-    bool any = false;
+    bool any = false, first_repair = c->substep.easing > 0;
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
-        bool wanted =
-            c->substep.repairing ? job->rough || (job->misplaced && index == 0) : index < job->island->substeps;
+        bool wanted = c->substep.repairing ? job->rough || (job->misplaced && first_repair) : job->substeps_left > 0;
         job->running = wanted && !job->island->failed;
         any |= job->running;
     }
@@ -205,12 +238,13 @@ void SN_WIDE_NAME(sn_solve_cluster)(sn_workshop *workshop)
             fail(job);
         return;
     }
-    for (uint32_t index = 0; choose_jobs(&c, index); index++)
-        take_substep(&c, index);
+    while (choose_jobs(&c))
+        take_substep(&c);
     c.substep.repairing = true;
-    for (uint32_t round = 0; round < (uint32_t)SN_REPAIR_ROUNDS && choose_jobs(&c, round); round++) {
-        c.substep.easing = round == 0 ? workshop->dt : 0;
-        take_substep(&c, round);
+    c.substep.easing = workshop->dt;
+    for (int round = 0; round < (int)SN_REPAIR_ROUNDS && choose_jobs(&c); round++) {
+        take_substep(&c);
+        c.substep.easing = 0;
     }
 
     for (sn_job *job = c.jobs; job < c.jobs_end; job++) {

@@ -109,7 +109,7 @@ wfloat sn_limit_rows_begin(const sn_batch *batch, const sn_substep *substep, con
     body->first_slip = w3_square(spin);
     wfloat *slacks[3] = {&body->state.slack.x, &body->state.slack.y, &body->state.slack.z};
     const wfloat torques[3] = {body->state.limit_torque.x, body->state.limit_torque.y, body->state.limit_torque.z};
-    wfloat misplaced = w_zero(), largest = w_zero();
+    wfloat misplaced = w_zero();
 
     for (int k = 0; k < 3; k++) {
         const coordinate *c = &coordinates[k];
@@ -141,8 +141,6 @@ wfloat sn_limit_rows_begin(const sn_batch *batch, const sn_substep *substep, con
         row->push.on = w_or(held, w_or(too_high, w_lt(row->first_rate, row->low)));
         w_limit_row_mirror(row, w_select(held, w_gt(c->value, w_zero()), too_high));
         row->push.impulse = w_and(held, w_xor(impulse, row->mirrored));
-        largest = w_max(largest, w_abs(row->push.impulse));
     }
-    body->limit_weight = w_max(body->link.limit_weight, w_mul(largest, w_times(batch->h, 1 / SN_LIMIT_GIVE)));
     return misplaced;
 }

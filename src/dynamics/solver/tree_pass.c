@@ -104,13 +104,14 @@ SN_INLINE void add_inertia(wload *load, const wbody *body, wvec3 angular_impulse
 }
 
 // A body's own quadratic, and how far its joint is from closed.
-static void begin_body(sn_batch *batch, factor *factors, uint32_t i, wfloat half_h, wfloat iterating)
+static void begin_body(sn_batch *batch, factor *factors, uint32_t i, wfloat half_h, wfloat tension_time,
+                       wfloat iterating)
 {
     wbody *body = &batch->bodies[i];
     factor *f = &factors[i];
 
     // A taut chain is stiff sideways. What of that stiffness the inertia cannot follow is taken by backward Euler.
-    wfloat damping = w_positive(w_sub(w_mul(body->tension, w_times(batch->h, SN_TENSION_SHARE)), body->least_inertia));
+    wfloat damping = w_positive(w_sub(w_mul(body->tension, tension_time), body->least_inertia));
     f->curve = curve_of(body, half_h, damping);
     wvec3 momentum = ws_apply(body->inertia, body->spin), gyro = w3_cross(f->curve, momentum);
     body->gyro = w3_select(iterating, gyro, body->gyro);
@@ -155,6 +156,9 @@ SN_INLINE wsym3 load_joint(const sn_batch *batch, wbody *body, factor *f, wvec3 
     wfloat relief = w_div(w_times(f->friction_weight, SN_SLIP_RELIEF), w_add(w3_square(f->friction), w_set(1e-30f)));
     f->relief = w_and(w_and(body->gaining, w_lt(share, w_set(1))), relief);
     wsym3 weight = ws_add_diagonal(ws_outer(f->friction, w_neg(f->relief)), f->friction_weight);
+    wfloat load = w_max(w_abs(body->limits[0].push.impulse),
+                        w_max(w_abs(body->limits[1].push.impulse), w_abs(body->limits[2].push.impulse)));
+    body->limit_weight = w_max(body->link.limit_weight, w_mul(load, w_times(batch->h, 1 / SN_LIMIT_GIVE)));
     *impulse = f->friction;
     for (int k = 0; k < 3; k++) {
         wlimit_row *row = &body->limits[k];
@@ -317,8 +321,8 @@ static wfloat sweep_from_root(sn_batch *batch, const sn_substep *substep, factor
             wfloat chord_error = w_mul(w_mul(w3_square(f->spin_change), w3_square(body->spin)), w_square(batch->h));
             unmet = w_or(unmet, w_gt(chord_error, w_square(w_times(batch->angle_tolerance, SN_CHORD_TOLERANCE))));
             unmet = w_or(unmet, update_friction(batch, body, f, joint_change, iterating));
-            update_tension(&batch->bodies[batch->parents[i]], body, f, parent->spin_change, iterating);
         }
+        update_tension(&batch->bodies[batch->parents[i]], body, f, parent->spin_change, iterating);
         unmet_count = w_add(unmet_count, w_and(unmet, w_set(1)));
     }
     return unmet_count;
@@ -328,8 +332,9 @@ void sn_tree_pass(sn_batch *batch, const sn_substep *substep, uint32_t lanes, bo
 {
     factor *factors = (factor *)substep->workshop->factors.items;
     wfloat half_h = w_times(batch->h, substep->repairing ? 0 : 0.5f), iterating = w_mask(lanes);
+    wfloat tension_time = w_times(batch->h, substep->repairing ? SN_REPAIR_TENSION : SN_TENSION_SHARE);
     for (uint32_t i = 0; i < batch->count; i++)
-        begin_body(batch, factors, i, half_h, iterating);
+        begin_body(batch, factors, i, half_h, tension_time, iterating);
     sweep_from_leaves(batch, factors);
 
     float unmet[W_LANES];
