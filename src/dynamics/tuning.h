@@ -47,7 +47,7 @@ static const float SN_MUTUAL_WEIGHT = 0.5f;  ///< To the reduced mass of two dyn
 static const float SN_MUTUAL_WEIGHT_CAP = 1; ///< To the mass of the lighter tree.
 static const float SN_PIN_WEIGHT_CAP = 1;    ///< The same for a pin.
 static const float SN_CONTACT_GIVE = 1e-3f;  ///< A contact's weight grows until its load would sink it this far, m,
-static const float SN_MUTUAL_GIVE = 7e-4f;
+static const float SN_MUTUAL_GIVE = 5e-4f;
 static const float SN_WEIGHT_BAND = 1.5f;
 static const float SN_MUTUAL_GRIP = 3e-4f;
 static const float SN_FALL = 1;
@@ -59,7 +59,7 @@ static const float SN_JOINT_GRIP = 1e-3f;   ///< or rad.
 // other stay bounded.
 static const float SN_LEAK = 0.1f;
 static const float SN_MUTUAL_LEAK = 0.12f;
-static const float SN_PIN_WEIGHT = 0.2f;
+static const float SN_PIN_WEIGHT = 0.1f;
 static const float SN_PIN_GIVE = 1e-3f;
 static const float SN_PIN_SHARE = 1;
 static const float SN_PIN_RECOVERY = 0.1f;
@@ -71,11 +71,11 @@ static const float SN_RECOVERY_SPEED = 0.02f; ///< at no more than this, m/s,
 static const float SN_RECOVERY_SHARE = 0.05f; ///< plus this share of the island's speed.
 
 // Errors past these are repaired at the end of the step, by a move that leaves the velocities alone.
-static const float SN_REPAIR_DEPTH = 2e-3f;        ///< m.
-static const float SN_REPAIR_MUTUAL_DEPTH = 5e-3f; ///< m.
-static const float SN_REPAIR_PIN_GAP = 2e-4f;      ///< m.
-static const float SN_REPAIR_ANGLE = 0.007f;       ///< rad.
-static const float SN_REPAIR_ROUNDS = 4;           ///< A repair that turned a body far is checked in its turn.
+static const float SN_REPAIR_DEPTH = 2e-3f;          ///< m.
+static const float SN_REPAIR_MUTUAL_DEPTH = 1.6e-3f; ///< m.
+static const float SN_REPAIR_PIN_GAP = 2e-4f;        ///< m.
+static const float SN_REPAIR_ANGLE = 0.007f;         ///< rad.
+static const float SN_REPAIR_ROUNDS = 4;             ///< A repair that turned a body far is checked in its turn.
 static const float SN_CHECKED_REPAIR = 0.1f;
 static const float SN_CHECKED_TURN = 0.1f; ///< A step that ends with a larger turn in a substep is checked, rad.
 static const float SN_EASE_SPEED = 0.3f;   ///< At which slack is taken up, m/s,

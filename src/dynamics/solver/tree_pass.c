@@ -263,10 +263,10 @@ SN_INLINE wfloat update_friction(const sn_batch *batch, wbody *body, const facto
     wfloat gaining = w_and(w_gt(w3_square(spin), body->first_slip), w_gt(w3_dot(wanted, applied), w_zero()));
     body->gaining = w_select(iterating, w_and(slips, gaining), body->gaining);
     body->friction_impulse = w3_select(iterating, wanted, body->friction_impulse);
-    wfloat inertia = w_add_mul(w_add(f->friction_weight, body->least_inertia), body->mass, w_square(body->arm_length));
+    wfloat inertia = w_add_mul(body->least_inertia, body->mass, w_square(body->arm_length));
     wfloat too_strong = w_gt(w3_square(applied), w_square(w_times(body->friction_bound, SN_FRICTION_EXCESS)));
-    wfloat tolerance =
-        w_mul(batch->angle_tolerance, w_select(too_strong, w_times(inertia, SN_EXCESS_TOLERANCE), inertia));
+    wfloat tolerance = w_mul(batch->angle_tolerance, w_select(too_strong, w_times(inertia, SN_EXCESS_TOLERANCE),
+                                                              w_add(inertia, f->friction_weight)));
     return w_gt(w3_square(w3_sub(wanted, applied)), w_square(tolerance));
 }
 
