@@ -228,7 +228,13 @@ void sn_tree_set_motion(sn_world *world, sn_tree *tree, sn_motion motion)
 {
     if (motion == tree->motion)
         return;
+    // The change is made at the clock's time, so that the pose which the user sees does not jump.
+    sn_link_pose shown[SN_MAX_PARTS];
+    sn_point origin = sn_tree_shown_pose(world, tree, shown);
     sn_world_disturb(world, tree);
+    tree->origin = origin;
+    for (uint32_t i = 0; i < tree->count; i++)
+        tree->states[i].pose = shown[i];
     tree->motion = motion;
     tree->has_target = false;
     world->resting_stale = true;
@@ -238,6 +244,5 @@ void sn_tree_set_motion(sn_world *world, sn_tree *tree, sn_motion motion)
         tree->states[i].velocity = tree->states[i].spin = sn_v3(0, 0, 0);
     if (motion == SN_MOTION_DYNAMIC)
         sn_tree_take_anchors(tree);
-    sn_tree_mark_placed(world, tree);
-    sn_tree_measure(tree);
+    sn_tree_start_from_clock(world, tree);
 }

@@ -45,6 +45,24 @@ void sn_tree_take_anchors(sn_tree *tree)
     }
 }
 
+void sn_tree_start_from_clock(const sn_world *world, sn_tree *tree)
+{
+    sn_tree_measure(tree);
+    sn_tree_mark_placed(world, tree);
+    sn_tree_remember_pose(tree, world->clock);
+    if (world->time <= world->clock)
+        return;
+    sn_tree_coast(tree, (float)(world->time - world->clock));
+    if (tree->motion == SN_MOTION_DYNAMIC) {
+        sn_tree_measure(tree);
+        sn_point center = tree->origin;
+        sn_tree_close_joints(tree, &tree->states->pose, sizeof *tree->states);
+        sn_tree_measure(tree);
+        tree->origin = center;
+    }
+    sn_tree_measure(tree);
+}
+
 void sn_tree_place(sn_world *world, sn_tree *tree, const sn_transform *pose, size_t stride,
                    const sn_velocity *velocities)
 {
@@ -60,22 +78,7 @@ void sn_tree_place(sn_world *world, sn_tree *tree, const sn_transform *pose, siz
     }
     if (stride != 0)
         sn_tree_take_anchors(tree);
-    sn_tree_measure(tree);
-    sn_tree_mark_placed(world, tree);
-    sn_tree_remember_pose(tree, world->clock);
-
-    // The simulation may be ahead of the clock, and the tree must catch up with it.
-    if (world->time > world->clock) {
-        sn_tree_coast(tree, (float)(world->time - world->clock));
-        if (tree->motion == SN_MOTION_DYNAMIC) {
-            sn_tree_measure(tree);
-            sn_point center = tree->origin;
-            sn_tree_close_joints(tree, &tree->states->pose, sizeof *tree->states);
-            sn_tree_measure(tree);
-            tree->origin = center;
-        }
-        sn_tree_measure(tree);
-    }
+    sn_tree_start_from_clock(world, tree);
 }
 
 sn_result sn_tree_set_target(sn_tree *tree, const sn_transform *pose, size_t stride, double time, sn_error *error)

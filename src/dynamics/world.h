@@ -119,6 +119,9 @@ void sn_tree_set_motion(sn_world *world, sn_tree *tree, sn_motion motion);
 /// Moves each joint's anchor in its parent to where the child now has it.
 void sn_tree_take_anchors(sn_tree *tree);
 
+/// Takes the tree's state as placed at the clock's time, and coasts it on to the simulation's, which may be ahead.
+void sn_tree_start_from_clock(const sn_world *world, sn_tree *tree);
+
 /// `velocities` may be NULL.
 void sn_tree_place(sn_world *world, sn_tree *tree, const sn_transform *pose, size_t stride,
                    const sn_velocity *velocities);

@@ -144,6 +144,51 @@ static void a_target_whose_time_has_passed_is_reached_in_the_next_step(void **st
     assert_near(body_info(*state, box).center.x, 1, 1e-6);
 }
 
+static void assert_pose_is(const test_doll *doll, const sn_transform expected[DOLL_PARTS])
+{
+    sn_transform pose[DOLL_PARTS];
+    doll_get_pose(doll, pose);
+    for (int i = 0; i < DOLL_PARTS; i++) {
+        assert_below(point_distance(pose[i].position, expected[i].position), 1e-5);
+        assert_below(sn_length(turn_between(pose[i].rotation, expected[i].rotation)), 0.01 * DEGREE);
+    }
+}
+
+static void a_change_of_motion_between_steps_leaves_the_pose_where_it_is(void **state)
+{
+    sn_world *world = *state;
+    test_doll doll = dropped_doll(world);
+    const sn_motion motions[] = {SN_MOTION_KINEMATIC, SN_MOTION_DYNAMIC,   SN_MOTION_STATIC,
+                                 SN_MOTION_DYNAMIC,   SN_MOTION_KINEMATIC, SN_MOTION_STATIC};
+    for (size_t k = 0; k < sizeof motions / sizeof *motions; k++) {
+        advance(world, 3.27 * FRAME);
+        sn_transform before[DOLL_PARTS];
+        doll_get_pose(&doll, before);
+        assert_ok(sn_ragdoll_set_motion(world, doll.id, motions[k], NULL));
+        assert_pose_is(&doll, before);
+    }
+}
+
+static void a_pose_written_between_steps_survives_the_release(void **state)
+{
+    sn_world *world = *state;
+    test_doll doll = dropped_doll(world);
+    sn_transform pose[DOLL_PARTS];
+    doll_get_pose(&doll, pose);
+    assert_ok(sn_ragdoll_set_motion(world, doll.id, SN_MOTION_KINEMATIC, NULL));
+    advance(world, 1.3 * FRAME);
+    sn_velocity velocities[DOLL_PARTS];
+    uint32_t seed = 2;
+    for (int i = 0; i < DOLL_PARTS; i++) {
+        velocities[i].linear = random_vector(&seed, 1);
+        velocities[i].angular = random_vector(&seed, 10);
+    }
+    assert_ok(sn_ragdoll_set_pose(world, doll.id, pose, DOLL_PARTS, 0, velocities, NULL));
+    assert_ok(sn_ragdoll_set_motion(world, doll.id, SN_MOTION_DYNAMIC, NULL));
+    assert_pose_is(&doll, pose);
+    assert_below(doll_run(&doll, 10).gap, MAX_GAP);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +198,8 @@ int main(void)
         world_test(a_fall_takes_the_same_path_at_any_frame_rate),
         world_test(poses_between_steps_neither_stutter_nor_lag),
         world_test(joints_stay_shut_in_poses_between_steps),
+        world_test(a_change_of_motion_between_steps_leaves_the_pose_where_it_is),
+        world_test(a_pose_written_between_steps_survives_the_release),
         world_test(a_long_frame_is_capped_and_reported),
         world_test(a_kinematic_body_reaches_its_target_on_time_and_stops),
         world_test(a_target_whose_time_has_passed_is_reached_in_the_next_step),
