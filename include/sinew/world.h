@@ -46,7 +46,8 @@ SN_API sn_result sn_world_get_settings(const sn_world *world, sn_world_settings 
 SN_API sn_result sn_world_set_settings(sn_world *world, const sn_world_settings *settings, sn_error *error);
 
 /// Simulates exactly `dt` seconds, 0 to 10. A step of 0 changes nothing. If memory runs out, the bodies that could
-/// not be simulated stay as they were, the others move, and the world remains usable.
+/// not be simulated stay as they were, the others move, and the world remains usable. Poses stay finite:
+/// bodies whose masses, sizes or pins are beyond what floats can solve are stopped where they were.
 SN_API sn_result sn_world_step(sn_world *world, double dt, sn_error *error);
 
 typedef struct sn_advance_report {

@@ -240,6 +240,42 @@ static void put_to_sleep(sn_tree *tree, double now)
     sn_tree_remember_pose(tree, now);
 }
 
+// False for what is not finite too.
+static bool is_sane(const sn_tree *tree)
+{
+    const float top_speed = 10 * (float)SN_MAX_SPEED;
+    bool sane = sn_length(sn_point_sub(tree->origin, tree->previous_origin)) < top_speed;
+    for (uint32_t i = 0; i < tree->count; i++) {
+        const sn_link_state *state = &tree->states[i];
+        sane &= sn_length(state->velocity) + sn_length(state->spin) + sn_length(state->pose.center) < top_speed &&
+                sn_abs(state->pose.rotation.w) < 2;
+    }
+    return sane;
+}
+
+// Floats cannot solve everything that the calls admit, such as a gram pinned between two mountains. An island that
+// diverged stops where the step found it, so that nothing endless reaches the host or spreads to its neighbours.
+static void stop_if_diverged(const sn_workshop *workshop, sn_job *job)
+{
+    bool sane = true;
+    for (uint32_t m = 0; m < job->tree_count; m++)
+        sane &= is_sane(job->members.items[m].tree);
+    if (sane)
+        return;
+    for (uint32_t m = 0; m < job->tree_count; m++) {
+        sn_tree *tree = job->members.items[m].tree;
+        tree->origin = tree->previous_origin;
+        for (uint32_t i = 0; i < tree->count; i++)
+            tree->states[i] = (sn_link_state){.pose = tree->previous[i]};
+        for (int kind = 0; kind < SN_CONTACT_KINDS; kind++)
+            tree->contacts[kind].count = 0;
+        sn_tree_mark_placed(workshop->world, tree);
+        tree->placed++; // As of the end of this step.
+    }
+    for (uint32_t k = 0; k < job->pins.count; k++)
+        job->pins.items[k].pin->force = sn_v3(0, 0, 0);
+}
+
 static void close_job(const sn_workshop *workshop, sn_job *job)
 {
     const sn_world *world = workshop->world;
@@ -248,6 +284,7 @@ static void close_job(const sn_workshop *workshop, sn_job *job)
         job->pins.items[k].pin->force = job->pins.items[k].force;
     if (!job->supported)
         sn_job_keep_momentum(job, world->settings.gravity, workshop->dt);
+    stop_if_diverged(workshop, job);
 
     // A body that is still easing out moves with no velocity, and one at the top of its flight has none.
     bool weightless = sn_length(world->settings.gravity) == 0;
