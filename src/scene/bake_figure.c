@@ -160,11 +160,44 @@ static sn_result read_rig(sn_baker *baker, sn_error *error)
     return SN_OK;
 }
 
+static bool is_flat(const sn_mat4 *matrix)
+{
+    float shortest = FLT_MAX, longest = 0;
+    sn_vec3 axes[3];
+    for (size_t i = 0; i < 3; i++) {
+        float length = sn_length(sn_matrix_column(matrix, i));
+        shortest = sn_min(shortest, length);
+        longest = sn_max(longest, length);
+        axes[i] = sn_normalize_or(sn_matrix_column(matrix, i), sn_v3(0, 0, 0));
+    }
+    return shortest <= 1e-6f * longest || sn_abs(sn_dot(axes[0], sn_cross(axes[1], axes[2]))) < 1e-6f;
+}
+
+// No keys can move a bone out of its parent's plane. A few flat bones are let be: that is how files hide things.
+static sn_result check_not_flat(sn_baker *baker, sn_error *error)
+{
+    const sn_skeleton *skeleton = baker->desc.skeleton;
+    sn_skeleton_compose(skeleton, skeleton->rest, baker->model);
+    uint32_t flat = 0, cause = 0;
+    for (uint32_t bone = 0; bone < baker->bone_count; bone++) {
+        if (!is_flat(&baker->model[bone]))
+            continue;
+        flat++;
+        if (skeleton->parents[bone] < 0 || !is_flat(&baker->model[skeleton->parents[bone]]))
+            cause = bone;
+    }
+    if (flat <= baker->bone_count / 2)
+        return SN_OK;
+    return SN_FAIL(error, SN_ERROR_ARGUMENT, "the skeleton is flat: #%lu \"%.80s\" is scaled to zero along an axis",
+                   (unsigned long)cause, skeleton->names[cause]);
+}
+
 sn_result sn_bake_make_rig(sn_baker *baker, sn_error *error)
 {
     const sn_skeleton *skeleton = baker->desc.skeleton;
     sn_rig_desc desc;
     sn_rig_defaults(&desc, sizeof desc);
+    SN_TRY(check_not_flat(baker, error));
     SN_TRY(scale_skin(baker, &desc, error));
     SN_TRY(sample_examples(baker, &desc, error));
     sn_bake_to_metres(baker, skeleton->rest, baker->model);

@@ -237,6 +237,29 @@ static void a_bake_that_is_too_long_is_refused(void **state)
     destroy_figure(&f);
 }
 
+static void a_skeleton_scaled_to_zero_along_an_axis_is_refused_and_a_hidden_bone_is_not(void **state)
+{
+    (void)state;
+    const sn_vec3 scales[] = {{0, 1, 1}, {1, 0, 1}, {1, 1, 0}, {0, 0, 0}};
+    for (int i = 0; i < 8; i++) {
+        bool whole = i < 4;
+        sn_trs rest[BONES];
+        for (int bone = 0; bone < BONES; bone++)
+            rest[bone] = (sn_trs){{0, 0.5f, 0}, {0.1f, 0, 0, 1}, {1, 1, 1}};
+        rest[whole ? 0 : BONES - 1].scale = scales[i % 4];
+        sn_skeleton_desc skeleton = {
+            .size = sizeof skeleton, .bone_count = BONES, .parents = (int32_t[]){-1, 0, 1, 2}, .rest = rest};
+        figure f = make_figure(1, 0);
+        sn_skeleton_destroy(f.skeleton);
+        assert_ok(sn_skeleton_create(&skeleton, &f.skeleton, NULL));
+        f.desc.skeleton = f.skeleton;
+        sn_error error;
+        assert_int_equal(sn_bake(&f.desc, &f.baked, NULL, &error), whole ? SN_ERROR_ARGUMENT : SN_OK);
+        assert_true(!whole || strstr(error.message, "flat: #0") != NULL);
+        destroy_figure(&f);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +272,7 @@ int main(void)
         cmocka_unit_test(progress_rises_and_can_stop_the_bake),
         cmocka_unit_test(memory_may_run_out_at_any_point_without_a_leak),
         cmocka_unit_test(a_bake_that_is_too_long_is_refused),
+        cmocka_unit_test(a_skeleton_scaled_to_zero_along_an_axis_is_refused_and_a_hidden_bone_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
