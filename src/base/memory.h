@@ -25,7 +25,8 @@ char *sn_copy_text(const sn_allocator *allocator, const char *text);
 /// Makes room for `needed` items and keeps those that are there. False if the allocator refuses.
 #define SN_RESERVE(allocator, array, needed)                                                                           \
     ((size_t)(needed) <= (array).capacity ||                                                                           \
-     sn_grow((allocator), &(array).items, &(array).capacity, (needed), sizeof *(array).items))
+     sn_grow((allocator), &(array).items, &(array).capacity, (needed),                                                 \
+             sizeof *(array).items)) /* NOLINT(bugprone-sizeof-expression): items may be pointers */
 
 /// Appends a value. False if the allocator refuses.
 #define SN_PUSH(allocator, array, ...)                                                                                 \

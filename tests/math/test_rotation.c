@@ -9,11 +9,11 @@ static void trigonometry_agrees_with_the_c_library(void **state)
     uint32_t seed = 1;
     for (int i = 0; i < 10000; i++) {
         sn_vec3 v = random_vector(&seed, 20);
-        assert_near(sn_sin(v.x), sin(v.x), 1e-7);
-        assert_near(sn_cos(v.x), cos(v.x), 1e-7);
-        assert_near(sn_tan(v.x / 20), tan(v.x / 20), 2e-7);
-        assert_near(sn_atan2(v.y, v.z), atan2(v.y, v.z), 2e-7);
-        assert_near(sn_acos(v.x / 20), acos(v.x / 20), 2e-7);
+        assert_near(sn_sin(v.x), sin((double)v.x), 1e-7);
+        assert_near(sn_cos(v.x), cos((double)v.x), 1e-7);
+        assert_near(sn_tan(v.x / 20), tan((double)(v.x / 20)), 2e-7);
+        assert_near(sn_atan2(v.y, v.z), atan2((double)v.y, (double)v.z), 2e-7);
+        assert_near(sn_acos(v.x / 20), acos((double)(v.x / 20)), 2e-7);
     }
 }
 
