@@ -11,6 +11,10 @@
 // Vertices of a thigh or an upper arm that are this many times its mean radius from the bone are really the trunk's.
 #define STRAY_RADII 1.6f
 
+// A bare person's trunk lies this share of its radius behind its bones, so that its weight buckles the knees. Bones
+// that were typed in one plane would otherwise balance, and stand limp for ever.
+#define TRUNK_SETBACK 0.25f
+
 // Sums of the vertices' distances from the bone. Their ratio is a mean that the caps, near the axis, hardly count in.
 typedef struct girth {
     double squares, sum;
@@ -173,6 +177,7 @@ static sn_shape bare_trunk(const sn_figure *figure, const sn_rig *rig, uint32_t 
     float radius = usual_radius(figure, link->role, 0), length = sn_distance(start, end);
     if (figure->plan != SN_PLAN_HUMANOID)
         return sn_shape_capsule(start, end, 1.4f * radius);
+    middle = sn_add_scaled(middle, figure->forward, -TRUNK_SETBACK * radius);
     if (length < 2.6f * radius)
         return sn_shape_capsule(sn_add_scaled(middle, figure->left, -0.55f * radius),
                                 sn_add_scaled(middle, figure->left, 0.55f * radius), radius);

@@ -326,6 +326,26 @@ static void it_falls_and_lies_still_on_the_ground(void **state)
     assert_between(ragdoll_info(s).center.y, 0.05, 0.25);
 }
 
+static void a_skeleton_typed_in_one_plane_does_not_stay_standing(void **state)
+{
+    stage *s = *state;
+    for (uint32_t i = 0; i < s->figure->count; i++)
+        s->figure->rest[i].m[14] = 0;
+    sn_rig_desc bare = figure_desc(s->figure);
+    bare.mesh_count = 0;
+    sn_character_destroy(s->character);
+    sn_rig_destroy(s->rig);
+    s->rig = rig_from(&bare);
+    sn_character_desc desc;
+    sn_character_defaults(&desc, sizeof desc);
+    desc.rig = s->rig;
+    assert_ok(sn_character_create(s->world, &desc, &s->character, NULL));
+    set_mode(s, SN_MODE_RAGDOLL, 0);
+    for (int frame = 0; frame < 90; frame++)
+        assert_ok(sn_world_step(s->world, FRAME, NULL));
+    assert_below(ragdoll_info(s).center.y, 0.5);
+}
+
 static void a_frame_allocates_nothing_in_any_mode(void **state)
 {
     stage *s = *state;
@@ -392,6 +412,7 @@ int main(void)
         stage_test(the_blend_back_takes_its_time_and_keeps_every_bones_length),
         stage_test(neither_a_teleport_nor_an_old_pose_gives_velocity),
         stage_test(it_falls_and_lies_still_on_the_ground),
+        stage_test(a_skeleton_typed_in_one_plane_does_not_stay_standing),
         stage_test(a_frame_allocates_nothing_in_any_mode),
         stage_test(height_sets_the_scale),
         stage_test(bad_calls_and_a_lost_ragdoll_are_errors),
