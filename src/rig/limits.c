@@ -138,6 +138,7 @@ static void limit_person(site *at, const sn_rig *rig, sn_role role)
     }
 }
 
+// Legs fold far and splay little, and the trunk twists, so that it rolls onto its side and is not left on struts.
 static void limit_animal(site *at, const sn_rig *rig, sn_role role)
 {
     const sn_vec3 down = {0, -1, 0}, forward = at->figure->forward;
@@ -147,16 +148,16 @@ static void limit_animal(site *at, const sn_rig *rig, sn_role role)
     case SN_ROLE_CHEST:
         at->along = role == SN_ROLE_PELVIS ? sn_neg(forward) : forward;
         set_cone_about_rest(at, down,
-                            shared((cone){{-20, 40}, {-40, 40}, 40}, count_roles(rig, SN_ROLE_PELVIS, SN_ROLE_CHEST)));
+                            shared((cone){{-20, 40}, {-40, 40}, 70}, count_roles(rig, SN_ROLE_PELVIS, SN_ROLE_CHEST)));
         break;
     case SN_ROLE_NECK:
     case SN_ROLE_HEAD:
         set_cone_about_rest(at, sn_add_scaled(down, forward, 0.5f),
-                            shared((cone){{-45, 80}, {-70, 70}, 60}, count_roles(rig, SN_ROLE_NECK, SN_ROLE_HEAD)));
+                            shared((cone){{-45, 60}, {-70, 70}, 60}, count_roles(rig, SN_ROLE_NECK, SN_ROLE_HEAD)));
         break;
     case SN_ROLE_UPPER_ARM:
     case SN_ROLE_THIGH:
-        set_cone_about_rest(at, forward, (cone){{-60, 60}, {-25, 30}, 20});
+        set_cone_about_rest(at, forward, (cone){{-85, 85}, {-40, 20}, 20});
         break;
     case SN_ROLE_FOREARM:
         set_hinge(at, forward, 130);
@@ -168,7 +169,7 @@ static void limit_animal(site *at, const sn_rig *rig, sn_role role)
         set_cone(at, at->along, sn_cross(at->along, at->figure->left), at->outward, (cone){{-80, 15}, {-10, 10}, 10});
         break;
     case SN_ROLE_FOOT:
-        set_cone(at, at->along, sn_cross(at->along, at->figure->left), at->outward, (cone){{-35, 60}, {-10, 10}, 10});
+        set_cone(at, at->along, sn_cross(at->along, at->figure->left), at->outward, (cone){{-35, 100}, {-10, 10}, 10});
         break;
     default:
         limit_anything(at);

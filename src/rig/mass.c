@@ -21,6 +21,9 @@
 // Flesh flattens where it lies, so a limb does not roll on like a pipe. The patch's lever, as a share of the radius.
 #define FLATTENING 0.05f
 
+// Cloth and fur slide more easily than a solid does by default, so a limb slips out rather than prop the body up.
+#define SLIDING_FRICTION 0.4f
+
 // No body is symmetrical. One that were would fold straight down from its rest pose and stay there, propped on itself.
 #define RIGHT_SIDE_TONE 1.3f
 
@@ -115,6 +118,7 @@ void sn_figure_weigh(const sn_figure *figure, sn_rig *rig)
     rig->info.mass = mass;
     for (uint32_t i = 0; i < count; i++) {
         sn_part_desc *part = &rig->parts[i];
+        part->surface.friction = SLIDING_FRICTION;
         part->surface.rolling_friction = part->surface.spinning_friction =
             sn_min(FLATTENING * part->shape.radius, 1000);
     }
