@@ -73,7 +73,7 @@ static sn_part_desc any_part(monkey *m, int32_t parent)
 
 static sn_result add_anything(monkey *m)
 {
-    sn_part_desc parts[MOST_PARTS];
+    sn_part_desc parts[MOST_PARTS] = {0};
     sn_ragdoll_desc ragdoll;
     sn_ragdoll_defaults(&ragdoll, sizeof ragdoll);
     ragdoll.parts = parts;
