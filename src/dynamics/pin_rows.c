@@ -78,7 +78,7 @@ void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, 
         if (repairing)
             reach = (SN_REPAIR_SPEED * job->unit + job->island->speed) * workshop->dt;
         float share = sn_min(repairing        ? 1
-                             : is_mutual(row) ? SN_PIN_RECOVERY
+                             : is_mutual(row) ? SN_MUTUAL_RECOVERY
                                               : SN_RECOVERY,
                              reach / sn_max(length, 1e-12f));
         bool forced = !gave_way && length > SN_REPAIR_PIN_GAP * job->unit;

@@ -259,6 +259,11 @@ static void meet_static(void *context, uint32_t index)
     note_speed(p, p->tree, speed_of(p->tree));
 }
 
+static bool may_reach_ground(const planner *p, const sn_tree *tree)
+{
+    return p->world->settings.ground && node_of(p, tree)->reach.min.y < p->world->settings.ground_height;
+}
+
 // `struck` is how fast something else may send the tree off during the step.
 static void list_partners(planner *p, sn_tree *tree, float struck)
 {
@@ -273,7 +278,7 @@ static void list_partners(planner *p, sn_tree *tree, float struck)
     sn_bounds reach = sn_bounds_widen(node->reach, struck * p->dt);
     p->tree = tree;
     sn_bounds_tree_query(&p->world->resting, &reach, meet_static, p);
-    if (p->world->settings.ground && node->reach.min.y < p->world->settings.ground_height)
+    if (may_reach_ground(p, tree))
         note_speed(p, tree, speed_of(tree));
     node->partners.count = plan->partners.count - node->partners.first;
     if (node->partners.count > 1)
@@ -281,11 +286,11 @@ static void list_partners(planner *p, sn_tree *tree, float struck)
 }
 
 // Substeps each second.
-static float pace_of(const planner *p, const sn_tree *tree)
+static float pace_of(const planner *p, const sn_tree *tree, bool flies)
 {
-    float travel = tree->size * (tree->count > 1 ? SN_JOINTED_TRAVEL : SN_LOOSE_TRAVEL);
+    float travel = tree->size * SN_SUBSTEP_TRAVEL, turn = flies ? SN_FLIGHT_TURN : SN_SUBSTEP_TURN;
 
-    return sn_max(node_of(p, tree)->speed / travel, sn_tree_is_ball(tree) ? 0 : tree->top_spin / SN_SUBSTEP_TURN);
+    return sn_max(node_of(p, tree)->speed / travel, sn_tree_is_ball(tree) ? 0 : tree->top_spin / turn);
 }
 
 static void plan_island(planner *p, sn_island *island)
@@ -301,9 +306,10 @@ static void plan_island(planner *p, sn_island *island)
         list_partners(p, tree, struck);
         island->speed = sn_max(island->speed, node_of(p, tree)->speed);
         island->size = sn_min(island->size, tree->size);
-        pace = sn_max(pace, pace_of(p, tree));
+        bool alone = island->trees.count == 1 && island->pins.count == 0 && node_of(p, tree)->partners.count == 0;
+        pace = sn_max(pace, pace_of(p, tree, alone && !may_reach_ground(p, tree)));
     }
-    float crowding = sn_clamp((float)island->trees.count, SN_SMALL_ISLAND, SN_LARGE_ISLAND) / SN_SMALL_ISLAND;
+    float crowding = sn_clamp((float)island->trees.count, SN_SMALL_ISLAND, SN_CROWDED_ISLAND) / SN_SMALL_ISLAND;
     pace = sn_clamp(pace * (island->pins.count > 0 ? SN_PINNED_PACE : 1), 1 / SN_LONGEST_SUBSTEP,
                     1 / (SN_SHORTEST_SUBSTEP * crowding));
     island->shortest = SN_SHORTEST_SUBSTEP * crowding / p->world->settings.quality;

@@ -52,6 +52,8 @@ typedef struct sn_member {
     uint64_t serial;
     bool picky;        ///< It ignores some body of another tree.
     bool placed;       ///< By its user, since the last step.
+    bool solving;      ///< Takes part in this pass.
+    bool unmet;        ///< Has a row that calls for another pass, or at the start of a repair, for the repair.
     sn_span partners;  ///< In the job's `partners`.
     sn_vec3 start;     ///< Of its origin.
     sn_vec3 low, high; ///< All that it may touch in this substep.
@@ -108,6 +110,7 @@ typedef struct sn_job {
 
     bool running;          ///< Takes part in this substep.
     bool iterating;        ///< Takes part in this pass.
+    bool whole;            ///< So do all of its trees.
     bool fresh;            ///< No contacts have been found yet in this step.
     bool supported;        ///< Has had a force from an obstacle, by a contact or a pin, in this step.
     bool misplaced;        ///< This substep began with an error that calls for a repair.

@@ -92,10 +92,15 @@ SN_INLINE wfloat w_sub_mul(wfloat a, wfloat b, wfloat c)
 /// The mask whose lanes are the low eight bits of `lanes`: the inverse of w_bits.
 SN_INLINE wfloat w_mask(uint32_t lanes)
 {
-    float flags[W_LANES];
-    for (uint32_t lane = 0; lane < W_LANES; lane++)
-        flags[lane] = (float)((lanes >> lane) & 1u);
-    return w_gt(w_load(flags), w_zero());
+    // Each lane's bit, under the bits of 1.0f, so that what is compared is never denormal.
+    static const uint32_t one = 0x3f800000u;
+    static const float lane_bits[W_LANES] = {1 + 0x1p-23f, 1 + 0x1p-22f, 1 + 0x1p-21f, 1 + 0x1p-20f,
+                                             1 + 0x1p-19f, 1 + 0x1p-18f, 1 + 0x1p-17f, 1 + 0x1p-16f};
+    union {
+        uint32_t bits;
+        float value;
+    } set = {one | lanes};
+    return w_gt(w_and(w_set(set.value), w_load(lane_bits)), w_set(1));
 }
 
 /// The index of the lowest set bit of a non-zero set of lanes.

@@ -37,7 +37,7 @@ static double check_free_flight(test_doll doll, sn_world *world, sn_vec3 spin)
         assert_below(sn_distance(now.velocity, velocity) / sn_length(velocity), 1e-4);
         assert_below(sn_distance(now.angular_momentum, start.angular_momentum) / sn_length(start.angular_momentum),
                      0.01);
-        assert_below(inner_energy(&now) / inner_energy(&start), 1.01);
+        assert_below(inner_energy(&now) / inner_energy(&start), 1.002);
     }
     assert_ok(sn_ragdoll_destroy(world, doll.id, NULL));
     return inner_energy(&now) / inner_energy(&start);
@@ -57,7 +57,8 @@ static void a_doll_with_free_joints_keeps_its_energy(void **state)
         bench_joint *joint = &doll.bodies[i].joint;
         *joint = (bench_joint){joint->type, joint->anchor, joint->axis, 180, -180, 180, 0};
     }
-    assert_between(check_free_flight(doll, *state, sn_v3(1, 2, 0.5f)), 0.95, 1.001);
+    for (int faster = 1; faster <= 8; faster *= 2)
+        assert_between(check_free_flight(doll, *state, sn_scale(sn_v3(1, 2, 0.5f), (float)faster)), 0.95, 1.001);
 }
 
 static void a_ragdoll_reports_the_momentum_and_energy_of_its_parts(void **state)

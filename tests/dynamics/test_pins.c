@@ -20,6 +20,57 @@ static void pins_in_a_chain_report_the_weight_below_them(void **state)
     assert_near(body_info(world, lower).center.y, 1, 0.001);
 }
 
+static double energy_of(const test_doll *doll, sn_body_id ball)
+{
+    sn_ragdoll_info whole = ragdoll_info(doll->world, doll->id);
+    sn_body_info load = body_info(doll->world, ball);
+    sn_velocity v = load.velocity;
+    double turning = 0.2 * load.shape.radius * load.shape.radius * sn_dot(v.angular, v.angular);
+    return whole.kinetic_energy + whole.mass * GRAVITY * whole.center.y +
+           load.mass * (GRAVITY * load.center.y + 0.5 * sn_dot(v.linear, v.linear) + turning);
+}
+
+static void a_doll_that_swings_with_a_load_on_its_foot_only_loses_energy(void **state)
+{
+    (void)state;
+    const float masses[] = {0.1f, 20, 200};
+    for (int i = 0; i < 3; i++) {
+        sn_world *world = new_world();
+        test_doll doll = standing_doll(at(0, 3, 0));
+        doll_add(&doll, world);
+        sn_body_desc desc = ball_desc(at(-0.1, 2.74, -0.03), 0.15f);
+        desc.mass = masses[i];
+        desc.filter.mask = 0;
+        sn_body_id ball = add_body(world, desc);
+        pin_to_world(world, doll_part(&doll, HAND_L), at(0.88, 4.44, 0));
+        pin_together(world, doll_part(&doll, FOOT_R), ball, at(-0.1, 3.04, -0.03));
+        double least = energy_of(&doll, ball), ripple = 0.05 * (DOLL_MASS + masses[i]) * GRAVITY; // A lift of 5 cm.
+        for (int frame = 0; frame < 600; frame++) {
+            run_frames(world, 1);
+            assert_below(energy_of(&doll, ball), least + ripple);
+            least = fmin(least, energy_of(&doll, ball));
+        }
+        sn_world_destroy(world);
+    }
+}
+
+static void a_pin_with_a_limit_holds_a_lesser_weight_and_lets_a_greater_fall(void **state)
+{
+    sn_body_id balls[2];
+    for (int i = 0; i < 2; i++) {
+        sn_pin_desc desc;
+        sn_pin_defaults(&desc, sizeof desc);
+        desc.point = at(2 * i, 9, 0);
+        desc.body = balls[i] = add_body(*state, ball_desc(desc.point, 0.1f));
+        desc.max_force = (float)GRAVITY * (i == 0 ? 1.5f : 0.5f);
+        sn_pin_id pin;
+        assert_ok(sn_pin_create(*state, &desc, &pin, NULL));
+    }
+    run_frames(*state, 60);
+    assert_near(body_info(*state, balls[0]).center.y, 9, 0.001);
+    assert_near(body_info(*state, balls[1]).velocity.linear.y / (-0.5 * GRAVITY), 1, 0.05);
+}
+
 static void a_pin_between_two_bodies_keeps_their_momentum(void **state)
 {
     sn_world *world = *state;
@@ -92,6 +143,8 @@ static void a_pin_goes_with_either_of_its_bodies(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_doll_that_swings_with_a_load_on_its_foot_only_loses_energy),
+        world_test(a_pin_with_a_limit_holds_a_lesser_weight_and_lets_a_greater_fall),
         world_test(pins_in_a_chain_report_the_weight_below_them),
         world_test(a_pin_between_two_bodies_keeps_their_momentum),
         world_test(a_pin_lifts_a_doll_to_its_target_on_time),

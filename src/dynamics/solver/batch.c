@@ -247,8 +247,7 @@ static void keep_tree_velocity(sn_batch *batch, const sn_substep *substep, wvec3
 {
     wvec3 fall = w3_scale(w3_set(substep->workshop->world->settings.gravity), batch->h);
     wfloat share = w_div(w3_dot(w3_sub(velocity, batch->velocity), fall), w_max(w3_square(fall), w_set(1e-20f)));
-    batch->falling = w_select(running, w_clamp(w_sub(w_times(share, SN_FALL), w_set(SN_FALL - 1)), w_zero(), w_set(1)),
-                              batch->falling);
+    batch->falling = w_select(running, w_clamp(share, w_zero(), w_set(1)), batch->falling);
     batch->velocity = w3_select(running, velocity, batch->velocity);
 }
 

@@ -4,6 +4,7 @@
 #define SN_SOLVER_BATCH_H
 
 #include "dynamics/solver/one_sided.h"
+#include "dynamics/tuning.h"
 #include "dynamics/workshop.h"
 #include "math/wide_vector.h"
 

@@ -11,12 +11,11 @@ typedef struct cluster {
     sn_batch *batches, *batches_end;
 } cluster;
 
-// The lanes of a batch whose job has the flag at this offset set.
-static uint32_t lanes_with(const sn_batch *batch, size_t flag)
+static uint32_t running_lanes(const sn_batch *batch)
 {
     uint32_t lanes = 0;
     for (uint32_t lane = 0; lane < batch->lane_count; lane++)
-        lanes |= (uint32_t) * (const bool *)((const char *)batch->lanes[lane].job + flag) << lane;
+        lanes |= (uint32_t)batch->lanes[lane].job->running << lane;
     return lanes;
 }
 
@@ -25,14 +24,16 @@ static bool same_topology(const sn_tree *a, const sn_tree *b)
     return a->count == b->count && memcmp(a->parents, b->parents, a->count * sizeof *a->parents) == 0;
 }
 
-// Lists every tree, those of one topology together.
+// Lists every tree: those of one topology together, and among them the restless, which will take more passes.
 static bool list_lanes(const cluster *c)
 {
     sn_workshop *workshop = c->substep.workshop;
     workshop->order.count = workshop->lanes.count = 0;
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
         for (uint32_t m = 0; !job->island->failed && m < job->tree_count; m++) {
-            uint64_t key = (uint64_t)job->members.items[m].tree->topology << 32 | (uint64_t)(job - c->jobs) << 28 | m;
+            const sn_tree *tree = job->members.items[m].tree;
+            uint64_t unrest = (uint64_t)sn_min(8 * sqrtf(sn_length(tree->velocity) + tree->inner_speed), 63);
+            uint64_t key = (uint64_t)(tree->topology >> 6) << 38 | unrest << 32 | (uint64_t)(job - c->jobs) << 28 | m;
             if (!SN_PUSH(workshop->allocator, workshop->order, key))
                 return false;
         }
@@ -99,12 +100,15 @@ static void fail(sn_job *job)
 static void begin_substep(const cluster *c)
 {
     sn_workshop *workshop = c->substep.workshop;
-    for (sn_job *job = c->jobs; job < c->jobs_end; job++)
+    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
         job->misplaced &= !job->running;
+        for (uint32_t m = 0; job->running && m < job->tree_count; m++)
+            job->members.items[m].unmet = !c->substep.repairing;
+    }
     for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
-        uint32_t lanes = lanes_with(batch, offsetof(sn_job, running));
+        uint32_t lanes = running_lanes(batch);
         for (lanes = lanes ? sn_batch_begin(batch, &c->substep, lanes) : 0; lanes; lanes &= lanes - 1)
-            batch->lanes[w_first_lane(lanes)].job->misplaced = true;
+            batch->lanes[w_first_lane(lanes)].job->misplaced = batch->lanes[w_first_lane(lanes)].member->unmet = true;
     }
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
         if (!job->running)
@@ -125,8 +129,22 @@ static void begin_substep(const cluster *c)
 static bool is_solved(const sn_job *job, bool repairing)
 {
     float crowd = sn_max((float)job->tree_count - SN_SMALL_ISLAND, 0);
-    float allowed = SN_STRAGGLERS * crowd * sn_min((float)job->island->substeps - 1, SN_STRAGGLING_SUBSTEPS);
+    float allowed = SN_STRAGGLERS * crowd * sn_min((float)job->island->substeps - 1, 7);
     return (float)(job->unmet + job->unmet_mutual) <= allowed && !(repairing && job->unmet > 0);
+}
+
+// In a large island a pass takes only the trees that have an unmet row. To them, the others move as they last did.
+static void choose_trees(sn_job *job)
+{
+    bool all = (float)job->tree_count <= SN_SMALL_ISLAND || job->pins.count > 0 ||
+               job->island->speed < SN_CALM_SPEED * job->unit;
+    job->whole = true;
+    for (sn_member *member = job->members.items; member < job->members.items + job->tree_count; member++) {
+        member->solving = all || member->unmet;
+        member->unmet = false;
+        job->whole &= member->solving;
+    }
+    job->unmet = job->unmet_mutual = 0;
 }
 
 // Returns whether any job wants another.
@@ -134,13 +152,15 @@ static bool take_pass(const cluster *c, bool releasing)
 {
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
         if (job->iterating) {
-            job->unmet = job->unmet_mutual = 0;
+            choose_trees(job);
             sn_contact_rows_load(job);
             sn_pin_rows_load(job);
         }
     }
     for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
-        uint32_t lanes = lanes_with(batch, offsetof(sn_job, iterating));
+        uint32_t lanes = 0;
+        for (uint32_t lane = 0; lane < batch->lane_count; lane++)
+            lanes |= (uint32_t)(batch->lanes[lane].job->iterating && batch->lanes[lane].member->solving) << lane;
         if (lanes)
             sn_tree_pass(batch, &c->substep, lanes, releasing);
     }
@@ -161,10 +181,10 @@ static bool take_pass(const cluster *c, bool releasing)
 // then thrown away, and the rest of the step is cut finer. Returns whether it was.
 static bool cut_finer(sn_job *job, float quality)
 {
-    float by_turn = job->turn * quality / SN_REFUSED_TURN,
-          by_passes = job->iterating && job->turn > SN_CHECKED_TURN ? SN_UNSOLVED_CUT : 0;
-    float wanted = by_turn > 1 ? by_turn * SN_CUT + 1 : by_passes;
-    uint32_t pieces = (uint32_t)sn_min(sn_min(wanted, SN_MOST_CUT), job->h / job->island->shortest);
+    float excess = job->turn * quality / SN_REFUSED_TURN;
+    bool unsolved = job->iterating && job->whole && job->turn > SN_CHECKED_TURN;
+    float wanted = excess > 1 ? 1 + 1.3f * excess : unsolved ? 2 : 1; // With some room, so as not to be refused again.
+    uint32_t pieces = (uint32_t)sn_min(sn_min(wanted, SN_MOST_PIECES), job->h / job->island->shortest);
     if (pieces < 2)
         return false;
     job->h /= (float)pieces;
@@ -176,7 +196,8 @@ static void end_substep(sn_job *job, const sn_substep *substep)
 {
     bool pinned = job->pins.count > 0; // Pins are held to a finer gap than the rest.
     if (substep->repairing) {
-        job->rough = job->turn > SN_CHECKED_REPAIR || (pinned && job->iterating);
+        float far = (float)job->tree_count > SN_SMALL_ISLAND ? SN_LARGE_CHECKED_TURN : SN_CHECKED_TURN;
+        job->rough = job->turn > far || (pinned && job->iterating);
         return;
     }
     job->island->taken++;
@@ -199,11 +220,14 @@ static void take_substep(const cluster *c)
         job->rough &= !c->substep.repairing;
         job->turn = 0;
     }
-    for (int pass = 1; take_pass(c, pass <= (int)SN_RELEASING_PASSES) && pass < (int)SN_MOST_PASSES;)
+    // A large island has its cluster to itself.
+    bool large = c->jobs->tree_count > SN_LANES;
+    int most = large && c->substep.repairing ? SN_LARGE_REPAIR_PASSES : SN_MOST_PASSES;
+    for (int pass = 1; take_pass(c, pass <= SN_RELEASING_PASSES) && pass < most;)
         pass++;
 
     for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
-        uint32_t lanes = lanes_with(batch, offsetof(sn_job, running));
+        uint32_t lanes = running_lanes(batch);
         if (lanes)
             sn_batch_note_turns(batch, lanes);
     }
@@ -211,7 +235,7 @@ static void take_substep(const cluster *c)
         if (job->running)
             end_substep(job, &c->substep);
     for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {
-        uint32_t lanes = lanes_with(batch, offsetof(sn_job, running));
+        uint32_t lanes = running_lanes(batch);
         if (lanes)
             sn_batch_advance(batch, &c->substep, lanes);
     }
@@ -242,7 +266,7 @@ void SN_WIDE_NAME(sn_solve_cluster)(sn_workshop *workshop)
         take_substep(&c);
     c.substep.repairing = true;
     c.substep.easing = workshop->dt;
-    for (int round = 0; round < (int)SN_REPAIR_ROUNDS && choose_jobs(&c); round++) {
+    for (int round = 0; round < SN_REPAIR_ROUNDS && choose_jobs(&c); round++) {
         take_substep(&c);
         c.substep.easing = 0;
     }
@@ -253,5 +277,5 @@ void SN_WIDE_NAME(sn_solve_cluster)(sn_workshop *workshop)
             fail(job);
     }
     for (sn_batch *batch = c.batches; batch < c.batches_end; batch++)
-        sn_batch_store(batch, lanes_with(batch, offsetof(sn_job, running)));
+        sn_batch_store(batch, running_lanes(batch));
 }

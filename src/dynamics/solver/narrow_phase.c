@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-// Slack under this share of the depth that is repaired is left to the velocities.
-static const float LEAST_SLACK = 0.1f;
+// Slack under this, or hardly more than a resting contact's depth, is left to the velocities, m.
+static const float LEAST_SLACK = 2e-4f;
 
 // Capsules whose axes have a squared sine under this may lie along each other, and need more than one point.
 static const float NEARLY_PARALLEL = 0.03f;
@@ -15,7 +15,7 @@ typedef struct writer {
     sn_job *job;
     sn_contact_list *contacts;
     const sn_contact *earlier, *earlier_end;
-    float repair_depth;
+    float repair_depth, least_slack;
     sn_contact_kind kind;
 } writer;
 
@@ -141,8 +141,12 @@ SN_INLINE void write_points(writer *w, const sn_candidate *pair, const sn_manifo
 
     for (sn_contact *contact = contacts; contact < contacts + count; contact++) {
         float slack = sn_min(contact->slack, -contact->gap);
-        contact->slack = slack > LEAST_SLACK * w->repair_depth ? slack : 0;
-        w->job->misplaced |= contact->slack > 0 || -contact->gap > w->repair_depth;
+        contact->slack = slack > w->least_slack ? slack : 0;
+        if (contact->slack > 0 || -contact->gap > w->repair_depth) {
+            sn_member *members = w->job->members.items;
+            w->job->misplaced = members[named.owner].unmet = true;
+            members[w->job->bodies.items[pair->b].member].unmet |= mutual;
+        }
     }
 }
 
@@ -281,6 +285,7 @@ static bool find_kind(sn_workshop *workshop, sn_job *job, sn_contact_kind kind)
                 .earlier_end = earlier.count ? earlier.items + earlier.count : earlier.items,
 
                 .repair_depth = job->unit * (mutual ? SN_REPAIR_MUTUAL_DEPTH : SN_REPAIR_DEPTH),
+                .least_slack = job->unit * (mutual ? 1.2f * SN_RESTING_DEPTH : LEAST_SLACK),
                 .kind = kind};
 
     const sn_candidate *pairs = workshop->candidates[kind].items;

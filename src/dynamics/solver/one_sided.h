@@ -10,8 +10,10 @@
 #ifndef SN_SOLVER_ONE_SIDED_H
 #define SN_SOLVER_ONE_SIDED_H
 
-#include "dynamics/tuning.h"
 #include "math/wide.h"
+
+/// A row with a cut weight stops its bodies short. That will do once its impulse changes by under this share a pass.
+static const float SETTLED_SHARE = 0.3f;
 
 typedef struct wone_sided {
     wfloat on;      ///< A mask.
@@ -34,25 +36,26 @@ SN_INLINE wfloat w_one_sided_impulse(const wone_sided *row, wfloat residual)
     return w_sub_mul(row->stored, row->weight, residual);
 }
 
-/// Takes the result of a pass. `mass` is about the least that the row's bodies can have along it.
-/// Returns a mask of the lanes in which the row is not yet met to within `tolerance`.
-SN_INLINE wfloat w_one_sided_update(wone_sided *row, wfloat residual, wfloat mass, wfloat tolerance, wfloat releasing)
+/// Takes the result of a pass, in the `solved` lanes. `mass` is about the least that the row's bodies can have along
+/// it. Returns a mask of the lanes in which the row is not yet met to within `tolerance`.
+SN_INLINE wfloat w_one_sided_update(wone_sided *row, wfloat residual, wfloat mass, wfloat tolerance, wfloat releasing,
+                                    wfloat solved)
 {
     wfloat impulse = w_one_sided_impulse(row, residual), kept = w_positive(impulse);
 
-    // Without the row the residual would fall by impulse / mass at most.
-    wfloat idle = w_lt(impulse, w_mul(w_times(mass, SN_IDLE_SHARE), w_positive(residual)));
+    // Without the row the residual would fall by impulse / mass at most, so one with half of that is not needed.
+    wfloat idle = w_lt(impulse, w_mul(w_times(mass, 0.5f), w_positive(residual)));
     wfloat released = w_and(w_and(row->on, idle), releasing);
     wfloat dragged = w_and(released, w_gt(w_abs(impulse), w_mul(tolerance, mass)));
     wfloat change = w_abs(w_sub(kept, row->impulse));
-    wfloat hesitant =
-        w_and(w_gt(residual, tolerance),
-              w_gt(change, w_add_mul(w_and(w_lt(residual, row->excess), w_times(kept, SN_HESITANT)), tolerance, mass)));
+    wfloat hesitant = w_and(
+        w_gt(residual, tolerance),
+        w_gt(change, w_add_mul(w_and(w_lt(residual, row->excess), w_times(kept, SETTLED_SHARE)), tolerance, mass)));
 
     wfloat unmet = w_or(w_or(dragged, hesitant), w_lt(residual, w_neg(tolerance)));
 
-    row->on = w_select(row->on, w_unless(released, row->on), w_lt(residual, w_zero()));
-    row->impulse = w_unless(released, w_and(w_gt(kept, w_set(1e-20f)), kept));
+    row->on = w_select(solved, w_select(row->on, w_unless(released, row->on), w_lt(residual, w_zero())), row->on);
+    row->impulse = w_select(solved, w_unless(released, w_and(w_gt(kept, w_set(1e-15f)), kept)), row->impulse);
     return unmet;
 }
 

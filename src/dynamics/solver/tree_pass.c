@@ -3,7 +3,7 @@
 // Each body's unknowns are the velocity v of its pivot and its spin w. Its inertia and its active rows make a
 // quadratic in their changes. A joint fixes the child's v from the parent's motion and leaves w free, so the child's
 // w is eliminated by a 3x3 factorisation and what remains is added to the parent's quadratic.
-#include "dynamics/solver/batch.h"
+#include "dynamics/solver/joint_pass.h"
 
 // Each factorisation adds this share of its trace to its diagonal, which is more than rounding can take away.
 static const float ROUNDING = 3e-7f;
@@ -19,9 +19,7 @@ typedef struct factor {
     wload load;    // Of the whole subtree; after elimination, in v and in the parent's w.
     wvec3 curve;   // h / 2 times the spin: see curve_of.
     wvec3 parting; // The pivot's velocity as the parent has it, less the body's own.
-    wvec3 joint_spin;
-    wfloat friction_weight, relief; // Its weight is the first, less relief times its impulse squared.
-    wvec3 friction;                 // Its impulse at joint_spin.
+    joint_pass rows;
     factored joint;
     wmat3 by_velocity, by_spin; // The joint's change of spin is L'^-1 (free - by_velocity v - by_spin w).
     wvec3 free;
@@ -78,7 +76,7 @@ SN_INLINE void gather_load(const sn_batch *batch, uint32_t index, wload *load)
     void *records[W_LANES];
     for (int lane = 0; lane < W_LANES; lane++) {
         sn_solver_body *body = batch->first_bodies[lane] + index;
-        records[lane] = body->loaded != 0 ? &body->load : (void *)&nothing;
+        records[lane] = body->loaded > 0 ? &body->load : (void *)&nothing;
     }
     for (size_t row = 0; row < 4; row++)
         w_gather((wfloat *)load + row * W_LANES, records, row * W_LANES * sizeof(float));
@@ -127,48 +125,7 @@ static void begin_body(sn_batch *batch, factor *factors, uint32_t i, wfloat half
                           w3_cross(parent_curve, w3_cross(parent->spin, w3_sub(body->offset, parent->arm))));
     f->parting = w3_add(w3_add(w3_sub(parent->velocity, body->velocity), w3_cross(parent->spin, body->offset)), chords);
     wvec3 spin = w3_sub(body->spin, parent->spin);
-    f->joint_spin = w3_sub(spin, w3_cross(parent_curve, spin));
-}
-
-// Dry friction is a stiff row whose impulse is cut to its bound. A slipping row keeps the weight of the secant, so
-// that it acts as a damper, which can stop the joint but never throw it back. Returns the share that is left.
-SN_INLINE wfloat friction_impulse(const wbody *body, wfloat weight, wvec3 spin, wvec3 *impulse)
-{
-    wvec3 wanted = w3_sub_scaled(body->friction_impulse, spin, weight);
-    wfloat share = w_min(w_set(1), w_div(body->friction_bound, w_sqrt(w_add(w3_square(wanted), w_set(1e-30f)))));
-    *impulse = w3_scale(wanted, share);
-    return share;
-}
-
-SN_INLINE wfloat sticking_weight(const sn_batch *batch, const wbody *body)
-{
-    return w_mul(body->friction_bound, w_times(batch->h, 1 / SN_JOINT_GRIP));
-}
-
-// Returns the weight of the joint's rows, and writes their impulse on the child.
-SN_INLINE wsym3 load_joint(const sn_batch *batch, wbody *body, factor *f, wvec3 *impulse)
-{
-    wfloat sticking = sticking_weight(batch, body);
-    wfloat share = friction_impulse(body, sticking, f->joint_spin, &f->friction);
-    f->friction_weight = w_mul(sticking, share);
-
-    // A joint that is gaining speed will not be thrown back, so it needs no weight along its slip.
-    wfloat relief = w_div(w_times(f->friction_weight, SN_SLIP_RELIEF), w_add(w3_square(f->friction), w_set(1e-30f)));
-    f->relief = w_and(w_and(body->gaining, w_lt(share, w_set(1))), relief);
-    wsym3 weight = ws_add_diagonal(ws_outer(f->friction, w_neg(f->relief)), f->friction_weight);
-    wfloat load = w_max(w_abs(body->limits[0].push.impulse),
-                        w_max(w_abs(body->limits[1].push.impulse), w_abs(body->limits[2].push.impulse)));
-    body->limit_weight = w_max(body->link.limit_weight, w_mul(load, w_times(batch->h, 1 / SN_LIMIT_GIVE)));
-    *impulse = f->friction;
-    for (int k = 0; k < 3; k++) {
-        wlimit_row *row = &body->limits[k];
-        w_one_sided_prepare(&row->push, body->limit_weight);
-        row->push.stored = w_select(row->locked, row->push.impulse, row->push.stored);
-        weight = ws_add(weight, ws_outer(row->axis, row->push.weight));
-        wfloat residual = w_sub(w3_dot(row->axis, f->joint_spin), row->low);
-        *impulse = w3_add_scaled(*impulse, row->axis, w_one_sided_impulse(&row->push, residual));
-    }
-    return weight;
+    f->rows.spin = w3_sub(spin, w3_cross(parent_curve, spin));
 }
 
 SN_INLINE wmat3 solve_lower_each(const factored *f, wmat3 m)
@@ -226,48 +183,11 @@ static void sweep_from_leaves(const sn_batch *batch, factor *factors)
 {
     for (uint32_t i = batch->count; i-- > 0;) {
         wvec3 impulse = w3_zero();
-        wsym3 weight = i > 0 ? load_joint(batch, &batch->bodies[i], &factors[i], &impulse) : ws_diagonal(w_zero());
+        wsym3 weight = i > 0 ? load_joint(batch, &batch->bodies[i], &factors[i].rows, &impulse) : ws_diagonal(w_zero());
         eliminate(&factors[i], weight, impulse);
         if (i > 0)
             hand_to_parent(&factors[i], batch->bodies[i].offset, &factors[batch->parents[i]].load);
     }
-}
-
-// Returns a mask of the lanes in which the row is unmet.
-SN_INLINE wfloat update_limit(const sn_batch *batch, const wbody *body, wlimit_row *row, wvec3 spin, wfloat iterating,
-                              wfloat releasing)
-{
-    wfloat rate = w3_dot(row->axis, spin), residual = w_sub(rate, row->low);
-    wfloat held = w_one_sided_impulse(&row->push, residual);
-    wone_sided push = row->push;
-    wfloat unmet = w_one_sided_update(&push, residual, body->least_inertia, batch->angle_tolerance, releasing);
-    unmet = w_select(row->locked, w_gt(w_abs(residual), batch->angle_tolerance), unmet);
-    push.impulse = w_select(row->locked, held, push.impulse);
-
-    wfloat other_end = w_and(iterating, w_unless(w_or(push.on, row->locked), w_gt(rate, row->high)));
-    row->push.impulse = w_select(iterating, push.impulse, row->push.impulse);
-    row->push.on = w_select(iterating, w_or(w_or(push.on, row->locked), other_end), row->push.on);
-    unmet = w_or(unmet, w_and(other_end, w_gt(w_sub(rate, row->high), batch->angle_tolerance)));
-    if (w_bits(other_end))
-        w_limit_row_mirror(row, other_end);
-    return unmet;
-}
-
-SN_INLINE wfloat update_friction(const sn_batch *batch, wbody *body, const factor *f, wvec3 joint_change,
-                                 wfloat iterating)
-{
-    wvec3 applied = w3_sub_scaled(f->friction, joint_change, f->friction_weight), wanted;
-    applied = w3_add_scaled(applied, f->friction, w_mul(f->relief, w3_dot(f->friction, joint_change)));
-    wvec3 spin = w3_add(f->joint_spin, joint_change);
-    wfloat slips = w_lt(friction_impulse(body, sticking_weight(batch, body), spin, &wanted), w_set(1));
-    wfloat gaining = w_and(w_gt(w3_square(spin), body->first_slip), w_gt(w3_dot(wanted, applied), w_zero()));
-    body->gaining = w_select(iterating, w_and(slips, gaining), body->gaining);
-    body->friction_impulse = w3_select(iterating, wanted, body->friction_impulse);
-    wfloat inertia = w_add_mul(body->least_inertia, body->mass, w_square(body->arm_length));
-    wfloat too_strong = w_gt(w3_square(applied), w_square(w_times(body->friction_bound, SN_FRICTION_EXCESS)));
-    wfloat tolerance = w_mul(batch->angle_tolerance, w_select(too_strong, w_times(inertia, SN_EXCESS_TOLERANCE),
-                                                              w_add(inertia, f->friction_weight)));
-    return w_gt(w3_square(w3_sub(wanted, applied)), w_square(tolerance));
 }
 
 // The joint's force turns both of its bodies toward its line, by as much as force times arm for each radian.
@@ -314,13 +234,14 @@ static wfloat sweep_from_root(sn_batch *batch, const sn_substep *substep, factor
 
         wfloat unmet = w_zero();
         for (int k = 0; k < 3; k++)
-            unmet = w_or(unmet, update_limit(batch, body, &body->limits[k], w3_add(f->joint_spin, joint_change),
+            unmet = w_or(unmet, update_limit(batch, body, &body->limits[k], w3_add(f->rows.spin, joint_change),
                                              iterating, releasing));
         if (!substep->repairing) {
             // The chords were those of the old spin.
-            wfloat chord_error = w_mul(w_mul(w3_square(f->spin_change), w3_square(body->spin)), w_square(batch->h));
-            unmet = w_or(unmet, w_gt(chord_error, w_square(w_times(batch->angle_tolerance, SN_CHORD_TOLERANCE))));
-            unmet = w_or(unmet, update_friction(batch, body, f, joint_change, iterating));
+            wfloat change = w3_square(f->spin_change);
+            wfloat chord_error = w_mul(w_mul(change, w_add(w3_square(body->spin), change)), w_square(batch->h));
+            unmet = w_or(unmet, w_gt(chord_error, w_square(batch->angle_tolerance)));
+            unmet = w_or(unmet, update_friction(batch, body, &f->rows, joint_change, iterating));
         }
         update_tension(&batch->bodies[batch->parents[i]], body, f, parent->spin_change, iterating);
         unmet_count = w_add(unmet_count, w_and(unmet, w_set(1)));
@@ -342,5 +263,6 @@ void sn_tree_pass(sn_batch *batch, const sn_substep *substep, uint32_t lanes, bo
     for (uint32_t rest = lanes; rest; rest &= rest - 1) {
         uint32_t lane = w_first_lane(rest);
         batch->lanes[lane].job->unmet += (uint32_t)unmet[lane];
+        batch->lanes[lane].member->unmet |= unmet[lane] > 0;
     }
 }
