@@ -18,7 +18,12 @@ typedef struct sn_manifold_point {
 uint32_t sn_collide_solids(const sn_placed_solid *a, const sn_placed_solid *b, float margin,
                            sn_manifold_point points[SN_MAX_MANIFOLD_POINTS]);
 
-/// The same, with b all that lies under y = `height`.
+/// The same, where a is about to move by `travel` against b. Near an edge, the closest points of now would stop a body
+/// that is only going to graze it, so the normals are those of where it first comes close.
+uint32_t sn_collide_moving_solids(const sn_placed_solid *a, const sn_placed_solid *b, sn_vec3 travel, float margin,
+                                  sn_manifold_point points[SN_MAX_MANIFOLD_POINTS]);
+
+/// As sn_collide_solids, with b all that lies under y = `height`.
 uint32_t sn_collide_ground(const sn_placed_solid *a, float height, float margin,
                            sn_manifold_point points[SN_MAX_MANIFOLD_POINTS]);
 

@@ -186,6 +186,29 @@ static void a_fast_ball_does_not_tunnel_through_a_loose_plate(void **state)
     assert_near(body_info(world, plate).velocity.linear.x, 50, 1);
 }
 
+static void balls_and_capsules_glide_over_the_seams_of_a_floor_of_boxes(void **state)
+{
+    sn_world *world = *state;
+    for (int i = 0; i < 16; i++)
+        add_box(world, SN_MOTION_STATIC, at(i, 0.5, 0), sn_v3(1, 1, 20));
+    sn_body_id gliders[8];
+    for (int i = 0; i < 8; i++) {
+        sn_body_desc desc = ball_desc(at(0, 1.05, 2 * i - 7), 0.05f);
+        if (i & 1)
+            desc.shape = sn_shape_capsule(sn_v3(-0.2f, 0, -0.1f), sn_v3(0.2f, 0, 0.1f), 0.05f);
+        desc.surface.friction = 0;
+        desc.velocity.linear.x = 2 + 1.5f * (float)i;
+        gliders[i] = add_body(world, desc);
+    }
+    for (int frame = 0; frame < 60; frame++) {
+        run_frames(world, 1);
+        for (int i = 0; i < 8; i++)
+            assert_near(body_info(world, gliders[i]).center.y, 1.05, 0.002);
+    }
+    for (int i = 0; i < 8; i++)
+        assert_near(body_info(world, gliders[i]).velocity.linear.x / (2 + 1.5 * i), 1, 0.01);
+}
+
 static void a_fast_ball_that_only_passes_near_a_box_is_not_turned(void **state)
 {
     sn_world *world = *state;
@@ -276,6 +299,7 @@ int main(void)
         world_test(no_part_of_a_doll_tunnels_through_a_thin_box),
         world_test(a_fast_ball_does_not_tunnel_through_a_loose_plate),
         world_test(a_fast_ball_that_only_passes_near_a_box_is_not_turned),
+        world_test(balls_and_capsules_glide_over_the_seams_of_a_floor_of_boxes),
         world_test(two_dolls_that_collide_keep_their_momentum_and_lose_energy),
         cmocka_unit_test(bodies_collide_only_where_each_mask_has_the_layer_of_the_other),
         cmocka_unit_test(a_pair_can_be_switched_off_and_on_again),

@@ -61,7 +61,7 @@ SN_INLINE void begin_weights(contact_rows *r, const sn_job *job, const wtraits *
     r->grip_per_impulse = w_div(w_set(job->h / SN_CONTACT_GRIP), unit);
     r->mass = mutual ? w_div(w_mul(a->mass, b->mass), w_add(a->mass, b->mass)) : a->mass;
     r->least_weight = mutual ? w_times(r->mass, SN_MUTUAL_WEIGHT) : a->weight;
-    r->most_weight = mutual ? w_set(job->mass) : w_max(a->weight, w_set(10 * job->mass));
+    r->most_weight = w_max(r->least_weight, w_set(SN_MOST_WEIGHT * job->mass));
     r->tree_mass = w_min(a->tree_mass, b->tree_mass);
 
     // What stops an impact is no guide to the next substep's force.

@@ -170,7 +170,9 @@ static void collide_solids(writer *w, const sn_candidate *pair)
         count = sn_collide_ground(&solid, w->job->ground, margin, points);
     } else {
         sn_placed_solid other = placed_solid(b);
-        count = sn_collide_solids(&solid, &other, margin, points);
+        count = sn_collide_moving_solids(&solid, &other,
+                                         w->kind == SN_CONTACT_OBSTACLE ? sn_sub(a->travel, b->travel) : sn_v3(0, 0, 0),
+                                         margin, points);
     }
     write_points(w, pair, points, count);
 }
