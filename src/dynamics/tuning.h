@@ -33,12 +33,14 @@ static const float SN_STRICT_TOLERANCE = 0.1f; ///< The share of that for loose 
 
 enum {
     SN_MOST_PASSES = 12,
-    SN_RELEASING_PASSES = 8,   ///< After these, rows only come on, so the set cannot cycle.
-    SN_LARGE_REPAIR_PASSES = 5 ///< For the repair of an island of more than SN_LANES trees.
+    SN_RELEASING_PASSES = 8 ///< After these, rows only come on, so the set cannot cycle.
 };
 
 /// Unmet rows that are let pass, for each tree beyond a small island's and each substep after the first, up to 7.
-static const float SN_STRAGGLERS = 0.1f;
+static const float SN_STRAGGLERS = 0.2f;
+
+static const float SN_REPAIR_STRAGGLERS = 0.3f; ///< The least of that in a repair, for contacts between dynamic bodies.
+static const float SN_TURMOIL_SUBSTEPS = 4; ///< A large island with this many puts off repairing overlaps within it.
 
 /// In an island slower than this, every pass takes every tree, so that it comes fully to rest. m/s.
 static const float SN_CALM_SPEED = 0.3f;
@@ -94,7 +96,7 @@ static const float SN_REPAIR_SHARE = 4;              ///< plus this many times t
 static const float SN_CHECKED_TURN = 0.1f; ///< After a substep or a round that turns further, errors are measured anew.
 static const float SN_LARGE_CHECKED_TURN = 0.25f; ///< The same for a round in an island that is not small. Both rad.
 
-enum { SN_REPAIR_ROUNDS = 8 };
+enum { SN_REPAIR_ROUNDS = 16 };
 
 // The rest.
 

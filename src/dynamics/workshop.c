@@ -165,6 +165,7 @@ static bool open_job(const sn_workshop *workshop, sn_job *job, sn_island *island
     job->mass = job->elapsed = 0;
     job->substeps_left = island->substeps;
     job->fresh = true;
+    job->in_turmoil = island->trees.count > SN_LANES && (float)island->substeps >= SN_TURMOIL_SUBSTEPS;
     job->running = job->iterating = job->supported = job->misplaced = job->rough = false;
     job->members.count = job->obstacles.count = job->partners.count = job->bodies.count = job->pins.count = 0;
     job->contacts[SN_CONTACT_OBSTACLE].count = job->contacts[SN_CONTACT_MUTUAL].count = 0;

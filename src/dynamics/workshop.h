@@ -111,6 +111,7 @@ typedef struct sn_job {
     bool running;          ///< Takes part in this substep.
     bool iterating;        ///< Takes part in this pass.
     bool whole;            ///< So do all of its trees.
+    bool in_turmoil;       ///< Large and violent: its overlaps can wait.
     bool fresh;            ///< No contacts have been found yet in this step.
     bool supported;        ///< Has had a force from an obstacle, by a contact or a pin, in this step.
     bool misplaced;        ///< This substep began with an error that calls for a repair.

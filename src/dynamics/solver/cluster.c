@@ -130,7 +130,9 @@ static bool is_solved(const sn_job *job, bool repairing)
 {
     float crowd = sn_max((float)job->tree_count - SN_SMALL_ISLAND, 0);
     float allowed = SN_STRAGGLERS * crowd * sn_min((float)job->island->substeps - 1, 7);
-    return (float)(job->unmet + job->unmet_mutual) <= allowed && !(repairing && job->unmet > 0);
+    if (repairing)
+        return job->unmet == 0 && (float)job->unmet_mutual <= sn_max(allowed, SN_REPAIR_STRAGGLERS * crowd);
+    return (float)(job->unmet + job->unmet_mutual) <= allowed;
 }
 
 // In a large island a pass takes only the trees that have an unmet row. To them, the others move as they last did.
@@ -148,8 +150,9 @@ static void choose_trees(sn_job *job)
 }
 
 // Returns whether any job wants another.
-static bool take_pass(const cluster *c, bool releasing)
+static bool take_pass(const cluster *c, int pass)
 {
+    bool releasing = pass <= SN_RELEASING_PASSES;
     for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
         if (job->iterating) {
             choose_trees(job);
@@ -197,7 +200,7 @@ static void end_substep(sn_job *job, const sn_substep *substep)
     bool pinned = job->pins.count > 0; // Pins are held to a finer gap than the rest.
     if (substep->repairing) {
         float far = (float)job->tree_count > SN_SMALL_ISLAND ? SN_LARGE_CHECKED_TURN : SN_CHECKED_TURN;
-        job->rough = job->turn > far || (pinned && job->iterating);
+        job->rough = job->turn > far || (job->iterating && (pinned || job->unmet > 0));
         return;
     }
     job->island->taken++;
@@ -220,10 +223,8 @@ static void take_substep(const cluster *c)
         job->rough &= !c->substep.repairing;
         job->turn = 0;
     }
-    // A large island has its cluster to itself.
-    bool large = c->jobs->tree_count > SN_LANES;
-    int most = large && c->substep.repairing ? SN_LARGE_REPAIR_PASSES : SN_MOST_PASSES;
-    for (int pass = 1; take_pass(c, pass <= SN_RELEASING_PASSES) && pass < most;)
+
+    for (int pass = 1; take_pass(c, pass) && pass < SN_MOST_PASSES;)
         pass++;
 
     for (sn_batch *batch = c->batches; batch < c->batches_end; batch++) {

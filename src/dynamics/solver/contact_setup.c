@@ -43,6 +43,8 @@ SN_INLINE wfloat recovery(const sn_substep *substep, const sn_job *job, const wg
     wfloat depth = w_positive(w_neg(geometry->gap));
     wfloat resting = w_times(unit, mutual ? SN_RESTING_DEPTH : 0);
     wfloat by_motion = w_set(SN_RECOVERY_SHARE * job->island->speed);
+    if (substep->repairing && mutual && job->in_turmoil)
+        return w_zero();
     if (substep->repairing) {
         wfloat eased = w_times(w_add_mul(by_motion, w_sqrt(unit), w_set(SN_EASE_SPEED)), substep->easing);
         return w_positive(w_sub(depth, w_max(w_sub(geometry->slack, eased), resting)));

@@ -142,7 +142,7 @@ SN_INLINE void write_points(writer *w, const sn_candidate *pair, const sn_manifo
     for (sn_contact *contact = contacts; contact < contacts + count; contact++) {
         float slack = sn_min(contact->slack, -contact->gap);
         contact->slack = slack > w->least_slack ? slack : 0;
-        if (contact->slack > 0 || -contact->gap > w->repair_depth) {
+        if ((contact->slack > 0 || -contact->gap > w->repair_depth) && !(mutual && w->job->in_turmoil)) {
             sn_member *members = w->job->members.items;
             w->job->misplaced = members[named.owner].unmet = true;
             members[w->job->bodies.items[pair->b].member].unmet |= mutual;
