@@ -137,6 +137,61 @@ void sn_bounds_tree_release(sn_bounds_tree *tree, const sn_allocator *allocator)
     *tree = (sn_bounds_tree){0};
 }
 
+typedef struct pair_search {
+    const sn_bounds_tree *tree;
+    void (*visit)(void *context, uint32_t a, uint32_t b);
+    void *context;
+} pair_search;
+
+// For two nodes with no children, which may be the same one.
+static void visit_leaf_pairs(const pair_search *search, const sn_bounds_node *a, const sn_bounds_node *b)
+{
+    for (uint32_t i = 0; i < a->count; i++) {
+        const sn_bounds_leaf *first = leaf_of(search->tree, a, i);
+        for (uint32_t j = a == b ? i + 1 : 0; j < b->count; j++)
+            if (sn_bounds_overlap(&first->bounds, &leaf_of(search->tree, b, j)->bounds))
+                search->visit(search->context, first->item, leaf_of(search->tree, b, j)->item);
+    }
+}
+
+// The pairs with one item under each of two siblings. Each step goes down one side, so the stack is bounded.
+static void visit_across(const pair_search *search, uint32_t first_sibling)
+{
+    uint32_t stack[2 * MAX_DEPTH + 1][2], height = 1;
+    stack[0][0] = first_sibling;
+    stack[0][1] = first_sibling + 1;
+    while (height > 0) {
+        height--;
+        uint32_t one = stack[height][0], other = stack[height][1];
+        const sn_bounds_node *a = &search->tree->nodes.items[one], *b = &search->tree->nodes.items[other];
+        if (!sn_bounds_overlap(&a->bounds, &b->bounds))
+            continue;
+        if (a->count > 0 && b->count > 0) {
+            visit_leaf_pairs(search, a, b);
+            continue;
+        }
+        // Nodes are listed level by level, so the earlier is the larger.
+        bool split_a = a->count == 0 && (b->count > 0 || one < other);
+        for (uint32_t child = 0; child < 2; child++, height++) {
+            stack[height][0] = split_a ? a->first + child : one;
+            stack[height][1] = split_a ? other : b->first + child;
+        }
+    }
+}
+
+void sn_bounds_tree_pairs(const sn_bounds_tree *tree, void (*visit)(void *context, uint32_t a, uint32_t b),
+                          void *context)
+{
+    pair_search search = {tree, visit, context};
+    for (uint32_t k = 0; k < tree->nodes.count; k++) {
+        const sn_bounds_node *node = &tree->nodes.items[k];
+        if (node->count > 0)
+            visit_leaf_pairs(&search, node, node);
+        else
+            visit_across(&search, node->first);
+    }
+}
+
 void sn_bounds_tree_query(const sn_bounds_tree *tree, const sn_bounds *bounds,
                           void (*visit)(void *context, uint32_t item), void *context)
 {

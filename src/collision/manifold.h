@@ -13,8 +13,7 @@ typedef struct sn_manifold_point {
 } sn_manifold_point;
 
 /// Writes the points whose gap is under `margin`, and returns their number. They include the closest or deepest
-/// point, and enough others for one solid to lie still on the other. Their order holds while the two barely move,
-/// because the solver carries each point's force over by its index.
+/// point, and enough others for one solid to lie still on the other. Their order holds while the two barely move.
 uint32_t sn_collide_solids(const sn_placed_solid *a, const sn_placed_solid *b, float margin,
                            sn_manifold_point points[SN_MAX_MANIFOLD_POINTS]);
 

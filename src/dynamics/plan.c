@@ -1,100 +1,7 @@
+// Gives each island its partners and its substeps, and deals the islands out to clusters.
 #include "base/sort.h"
+#include "dynamics/planner.h"
 #include "dynamics/tuning.h"
-#include "dynamics/world.h"
-
-// What the visits of a bounds tree work on.
-typedef struct planner {
-    sn_world *world;
-    sn_plan *plan;
-    const sn_allocator *allocator;
-    float dt;
-    sn_tree *tree; // Whose neighbours are being visited.
-    bool out_of_memory;
-} planner;
-
-static sn_plan_node *node_of(const planner *p, const sn_tree *tree)
-{
-    return &p->plan->nodes.items[tree->index];
-}
-
-static bool is_dynamic(const sn_tree *tree)
-{
-    return tree && tree->motion == SN_MOTION_DYNAMIC;
-}
-
-static float speed_of(const sn_tree *tree)
-{
-    return sn_length(tree->velocity) + tree->inner_speed;
-}
-
-static bool stirs(const sn_tree *tree)
-{
-    return is_dynamic(tree) ? !tree->asleep : speed_of(tree) + tree->top_spin > 0;
-}
-
-// The speed of a pin's end that does not yield.
-static float anchor_speed(const planner *p, const sn_pin *pin, int end)
-{
-    const sn_tree *tree = pin->ends[end].tree;
-    return tree ? speed_of(tree) + tree->top_spin * tree->size : sn_length(sn_pin_velocity(p->world, pin, p->dt));
-}
-
-static void wake(planner *p, sn_tree *tree)
-{
-    sn_world_wake(p->world, tree);
-    node_of(p, tree)->reach = sn_bounds_widen(tree->bounds, 2 * SN_CONTACT_MARGIN);
-    p->plan->movers.items[p->plan->movers.count++] = tree->index;
-}
-
-static void wake_if_touched(void *context, uint32_t index)
-{
-    planner *p = context;
-    sn_tree *other = p->world->trees.items[index];
-    if (other->asleep && sn_trees_may_touch(p->tree, other, p->dt))
-        wake(p, other);
-}
-
-static void wake_pinned(planner *p)
-{
-    for (uint32_t k = 0; k < p->world->pins.count; k++) {
-        const sn_pin *pin = p->world->pins.items[k];
-        for (int end = 0; end < 2; end++) {
-            sn_tree *tree = pin->ends[end].tree, *other = pin->ends[1 - end].tree;
-            if (tree && tree->asleep && (other ? stirs(other) : anchor_speed(p, pin, 1) > 0))
-                wake(p, tree);
-        }
-    }
-}
-
-// Each tree that wakes joins the movers, and may wake others in turn.
-static void wake_sleepers(planner *p)
-{
-    uint32_t next = 0;
-    do {
-        for (; next < p->plan->movers.count; next++) {
-            p->tree = p->world->trees.items[p->plan->movers.items[next]];
-            if (stirs(p->tree))
-                sn_bounds_tree_query(&p->world->resting, &node_of(p, p->tree)->reach, wake_if_touched, p);
-        }
-        wake_pinned(p);
-    } while (next < p->plan->movers.count);
-}
-
-static uint32_t leader_of(const planner *p, uint32_t index)
-{
-    sn_plan_node *nodes = p->plan->nodes.items;
-    while (nodes[index].leader != index) {
-        nodes[index].leader = nodes[nodes[index].leader].leader;
-        index = nodes[index].leader;
-    }
-    return index;
-}
-
-static void join(const planner *p, const sn_tree *a, const sn_tree *b)
-{
-    uint32_t first = leader_of(p, a->index), second = leader_of(p, b->index);
-    p->plan->nodes.items[first > second ? first : second].leader = first > second ? second : first;
-}
 
 static void note_speed(const planner *p, const sn_tree *tree, float speed)
 {
@@ -105,109 +12,6 @@ static void note_speed(const planner *p, const sn_tree *tree, float speed)
 static float closing_speed(const sn_tree *a, const sn_tree *b)
 {
     return sn_distance(a->velocity, b->velocity) + sn_max(a->inner_speed, b->inner_speed);
-}
-
-static void meet_mover(void *context, uint32_t index)
-{
-    planner *p = context;
-    const sn_tree *other = p->world->trees.items[index];
-    if (is_dynamic(other) && index <= p->tree->index)
-        return;
-    p->out_of_memory |= !SN_PUSH(p->allocator, p->plan->near, index);
-}
-
-static bool touched_before(const sn_tree *tree, const sn_tree *newer)
-{
-    const sn_contact_list *contacts = &tree->contacts[SN_CONTACT_MUTUAL];
-    for (uint32_t k = 0; k < contacts->count; k++)
-        if (contacts->items[k].key >> 20 == newer->serial)
-            return true;
-    return false;
-}
-
-// Asking whether two trees may touch is slow, and most pairs of a pile are joined through old contacts before it.
-static void join_near_trees(const planner *p, bool by_old_contacts)
-{
-    for (uint32_t k = 0; k < p->plan->movers.count; k++) {
-        const sn_tree *tree = p->world->trees.items[p->plan->movers.items[k]];
-        sn_span near = node_of(p, tree)->near;
-        for (uint32_t n = near.first; n < near.first + near.count; n++) {
-            const sn_tree *other = p->world->trees.items[p->plan->near.items[n]];
-            if (is_dynamic(other) && leader_of(p, other->index) != leader_of(p, tree->index) &&
-                (by_old_contacts ? touched_before(tree, other) : sn_trees_may_touch(tree, other, p->dt)))
-                join(p, tree, other);
-        }
-    }
-}
-
-static void join_trees(planner *p)
-{
-    sn_plan *plan = p->plan;
-    plan->near.count = 0;
-    for (uint32_t k = 0; k < plan->movers.count; k++) {
-        p->tree = p->world->trees.items[plan->movers.items[k]];
-        sn_plan_node *node = node_of(p, p->tree);
-        node->near.first = plan->near.count;
-        if (is_dynamic(p->tree))
-            sn_bounds_tree_query(&p->world->moving, &node->reach, meet_mover, p);
-        node->near.count = plan->near.count - node->near.first;
-    }
-    join_near_trees(p, true);
-    join_near_trees(p, false);
-    for (uint32_t k = 0; k < p->world->pins.count; k++) {
-        const sn_pin_end *ends = p->world->pins.items[k]->ends;
-        if (is_dynamic(ends[0].tree) && is_dynamic(ends[1].tree) && !ends[0].tree->asleep)
-            join(p, ends[0].tree, ends[1].tree);
-    }
-}
-
-static sn_island *island_of(const planner *p, const sn_tree *tree)
-{
-    return &p->plan->islands.items[node_of(p, tree)->island];
-}
-
-// The awake dynamic tree whose island solves the pin, or NULL.
-static const sn_tree *holder_of(const sn_pin *pin)
-{
-    const sn_tree *tree = is_dynamic(pin->ends[0].tree) ? pin->ends[0].tree : pin->ends[1].tree;
-    return is_dynamic(tree) && !tree->asleep ? tree : NULL;
-}
-
-// A leader is the oldest tree of its island, so it comes before the others.
-static void list_members(const planner *p)
-{
-    sn_plan *plan = p->plan;
-    plan->islands.count = 0;
-    for (uint32_t k = 0; k < plan->movers.count; k++) {
-        const sn_tree *tree = p->world->trees.items[plan->movers.items[k]];
-        if (!is_dynamic(tree))
-            continue;
-        uint32_t leader = leader_of(p, tree->index);
-        if (leader == tree->index) {
-            node_of(p, tree)->island = plan->islands.count;
-            plan->islands.items[plan->islands.count++] = (sn_island){.size = tree->size};
-        }
-        node_of(p, tree)->island = plan->nodes.items[leader].island;
-        node_of(p, tree)->member = island_of(p, tree)->trees.count++;
-    }
-    for (uint32_t k = 0; k < p->world->pins.count; k++)
-        if (holder_of(p->world->pins.items[k]))
-            island_of(p, holder_of(p->world->pins.items[k]))->pins.first++;
-
-    uint32_t trees = 0, pins = 0;
-    for (uint32_t k = 0; k < plan->islands.count; k++) {
-        sn_island *island = &plan->islands.items[k];
-        uint32_t pin_count = island->pins.first;
-        island->trees.first = trees;
-        island->pins.first = pins;
-        trees += island->trees.count;
-        pins += pin_count;
-    }
-    for (uint32_t k = 0; k < plan->movers.count; k++) {
-        const sn_tree *tree = p->world->trees.items[plan->movers.items[k]];
-        if (is_dynamic(tree))
-            plan->members.items[island_of(p, tree)->trees.first + node_of(p, tree)->member] = tree->index;
-    }
 }
 
 static void list_pins(const planner *p)
@@ -350,7 +154,7 @@ bool sn_plan_step(sn_world *world, float dt)
     if (!sn_world_refresh_bounds(world, dt))
         return false;
     if (world->sleepers > 0)
-        wake_sleepers(&p);
+        sn_plan_wake(&p);
     if (world->resting_stale && !sn_world_refresh_bounds(world, dt))
         return false;
 
@@ -359,8 +163,7 @@ bool sn_plan_step(sn_world *world, float dt)
         !SN_RESERVE(p.allocator, plan->order, movers) || !SN_RESERVE(p.allocator, plan->clusters, movers) ||
         !SN_RESERVE(p.allocator, plan->pins, world->pins.count))
         return false;
-    join_trees(&p);
-    list_members(&p);
+    sn_plan_islands(&p);
     list_pins(&p);
     plan->partners.count = 0;
     for (uint32_t k = 0; k < plan->islands.count; k++)
@@ -371,9 +174,9 @@ bool sn_plan_step(sn_world *world, float dt)
 
 void sn_plan_release(sn_plan *plan, const sn_allocator *allocator)
 {
-    void *blocks[] = {plan->nodes.items,    plan->movers.items,  plan->near.items,
-                      plan->partners.items, plan->members.items, (void *)plan->pins.items,
-                      plan->islands.items,  plan->order.items,   plan->clusters.items};
+    void *blocks[] = {plan->nodes.items,    plan->movers.items,  plan->pairs.items,        plan->near.items,
+                      plan->partners.items, plan->members.items, (void *)plan->pins.items, plan->islands.items,
+                      plan->order.items,    plan->clusters.items};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
         sn_release(allocator, blocks[k]);
 }

@@ -41,6 +41,7 @@ typedef struct sn_island {
 typedef struct sn_plan {
     SN_ARRAY(sn_plan_node) nodes; ///< By tree.
     SN_ARRAY(uint32_t) movers;    ///< Trees that are awake or kinematic.
+    SN_ARRAY(uint64_t) pairs;     ///< What goes into `near`, before it is grouped.
     SN_ARRAY(uint32_t) near;
     SN_ARRAY(uint64_t) partners;
     SN_ARRAY(uint32_t) members;

@@ -92,6 +92,11 @@ static inline uint64_t sn_contact_key(uint64_t other_serial, uint32_t part, uint
     return other_serial << 20 | (uint64_t)part << 10 | other_part;
 }
 
+static inline uint64_t sn_contact_serial(uint64_t key)
+{
+    return key >> 20;
+}
+
 /// The first of a key's two parts: the owner's.
 static inline uint32_t sn_contact_part(uint64_t key)
 {

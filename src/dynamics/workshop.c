@@ -1,10 +1,8 @@
-// Lays islands out for the kernels, and takes their results back to the world.
+// Lays islands out for the kernels.
 #include "dynamics/workshop.h"
 
 #include "base/sort.h"
 #include "dynamics/tuning.h"
-
-#include <string.h>
 
 void sn_job_tolerance(const sn_workshop *workshop, const sn_job *job, float *per_unit, float *base)
 {
@@ -45,7 +43,7 @@ static bool add_member(const sn_workshop *workshop, sn_job *job, sn_tree *tree)
         .placed = tree->placed == workshop->world->steps,
         .start = sn_point_sub(tree->origin, job->origin)};
     for (uint32_t k = 0; k < tree->ignored.count; k++)
-        member.picky |= tree->ignored.items[k].key >> 20 != tree->serial;
+        member.picky |= sn_contact_serial(tree->ignored.items[k].key) != tree->serial;
     if (!SN_PUSH(workshop->allocator, job->members, member) ||
         !SN_RESERVE(workshop->allocator, job->bodies, (size_t)job->bodies.count + tree->count))
         return false;
@@ -186,123 +184,6 @@ static bool open_job(const sn_workshop *workshop, sn_job *job, sn_island *island
     return ok;
 }
 
-// The run of `owner`'s contacts that starts where `run` ends.
-static sn_span next_run(const sn_contact_list *list, sn_span run, uint32_t owner)
-{
-    run = (sn_span){run.first + run.count, 0};
-    while (run.first + run.count < list->count && list->items[run.first + run.count].owner == owner)
-        run.count++;
-    return run;
-}
-
-bool sn_job_reserve_results(const sn_workshop *workshop, sn_job *job)
-{
-    for (int kind = 0; kind < SN_CONTACT_KINDS; kind++) {
-        sn_span run = {0, 0};
-        for (uint32_t m = 0; m < job->tree_count; m++) {
-            run = next_run(&job->contacts[kind], run, m);
-            if (!SN_RESERVE(workshop->allocator, job->members.items[m].tree->contacts[kind], run.count))
-                return false;
-        }
-    }
-    // Here, because the trees still have their old states, and only now is it known whether the island flew.
-    if (!job->supported)
-        job->momentum = sn_job_momentum(job);
-    return true;
-}
-
-static void keep_contacts(const sn_job *job)
-{
-    for (int kind = 0; kind < SN_CONTACT_KINDS; kind++) {
-        sn_span run = {0, 0};
-        for (uint32_t m = 0; m < job->tree_count; m++) {
-            sn_contact_list *kept = &job->members.items[m].tree->contacts[kind];
-            run = next_run(&job->contacts[kind], run, m);
-            kept->count = run.count;
-            job->members.items[m].tree->contact_origin = job->origin;
-            if (run.count > 0)
-                memcpy(kept->items, job->contacts[kind].items + run.first, run.count * sizeof *kept->items);
-        }
-    }
-}
-
-static bool is_still(const sn_tree *tree)
-{
-    float limit = SN_SLEEP_SPEED * tree->colliders[0].traits.unit;
-    return sn_length(tree->velocity) + tree->inner_speed < limit && tree->top_spin * tree->size < 2 * limit;
-}
-
-static void put_to_sleep(sn_tree *tree, double now)
-{
-    for (uint32_t i = 0; i < tree->count; i++)
-        tree->states[i].velocity = tree->states[i].spin = sn_v3(0, 0, 0);
-    tree->asleep = true;
-    sn_tree_measure(tree);
-    sn_tree_remember_pose(tree, now);
-}
-
-// False for what is not finite too.
-static bool is_sane(const sn_tree *tree)
-{
-    const float top_speed = 10 * (float)SN_MAX_SPEED;
-    bool sane = sn_length(sn_point_sub(tree->origin, tree->previous_origin)) < top_speed;
-    for (uint32_t i = 0; i < tree->count; i++) {
-        const sn_link_state *state = &tree->states[i];
-        sane &= sn_length(state->velocity) + sn_length(state->spin) + sn_length(state->pose.center) < top_speed &&
-                sn_abs(state->pose.rotation.w) < 2;
-    }
-    return sane;
-}
-
-// Floats cannot solve everything that the calls admit, such as a gram pinned between two mountains. An island that
-// diverged stops where the step found it, so that nothing endless reaches the host or spreads to its neighbours.
-static void stop_if_diverged(const sn_workshop *workshop, sn_job *job)
-{
-    bool sane = true;
-    for (uint32_t m = 0; m < job->tree_count; m++)
-        sane &= is_sane(job->members.items[m].tree);
-    if (sane)
-        return;
-    for (uint32_t m = 0; m < job->tree_count; m++) {
-        sn_tree *tree = job->members.items[m].tree;
-        tree->origin = tree->previous_origin;
-        for (uint32_t i = 0; i < tree->count; i++)
-            tree->states[i] = (sn_link_state){.pose = tree->previous[i]};
-        for (int kind = 0; kind < SN_CONTACT_KINDS; kind++)
-            tree->contacts[kind].count = 0;
-        sn_tree_mark_placed(workshop->world, tree);
-        tree->placed++; // As of the end of this step.
-    }
-    for (uint32_t k = 0; k < job->pins.count; k++)
-        job->pins.items[k].pin->force = sn_v3(0, 0, 0);
-}
-
-static void close_job(const sn_workshop *workshop, sn_job *job)
-{
-    const sn_world *world = workshop->world;
-    keep_contacts(job);
-    for (uint32_t k = 0; k < job->pins.count; k++)
-        job->pins.items[k].pin->force = job->pins.items[k].force;
-    if (!job->supported)
-        sn_job_keep_momentum(job, world->settings.gravity, workshop->dt);
-    stop_if_diverged(workshop, job);
-
-    // A body that is still easing out moves with no velocity, and one at the top of its flight has none.
-    bool weightless = sn_length(world->settings.gravity) == 0;
-    bool may_sleep = world->settings.sleep && !job->misplaced && (job->supported || weightless) && !job->island->driven;
-    bool sleepy = true;
-    for (uint32_t m = 0; m < job->tree_count; m++) {
-        sn_tree *tree = job->members.items[m].tree;
-        sn_tree_measure(tree);
-        tree->passes = job->island->passes;
-        tree->still_time = may_sleep && is_still(tree) ? tree->still_time + workshop->dt : 0;
-        sleepy &= tree->still_time >= SN_SLEEP_TIME;
-    }
-    for (uint32_t m = 0; sleepy && m < job->tree_count; m++)
-        put_to_sleep(job->members.items[m].tree, world->time);
-    job->island->fell_asleep = sleepy;
-}
-
 void sn_workshop_run(sn_workshop *workshop, sn_world *world, uint32_t cluster, float dt)
 {
     sn_plan *plan = &world->plan;
@@ -320,5 +201,5 @@ void sn_workshop_run(sn_workshop *workshop, sn_world *world, uint32_t cluster, f
     world->solve(workshop);
     for (uint32_t k = 0; k < islands.count; k++)
         if (!workshop->jobs[k].island->failed)
-            close_job(workshop, &workshop->jobs[k]);
+            sn_job_close(workshop, &workshop->jobs[k]);
 }

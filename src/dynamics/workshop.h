@@ -166,12 +166,17 @@ void sn_workshop_run(sn_workshop *workshop, sn_world *world, uint32_t cluster, f
 /// Puts the obstacles where they are `elapsed` seconds into the step.
 void sn_job_place_obstacles(sn_job *job, float elapsed);
 
+/// The tolerance of a linear row between bodies of this `unit`, in two parts: unit * x + y, m/s.
+void sn_job_tolerance(const sn_workshop *workshop, const sn_job *job, float *per_unit, float *base);
+
+// job_results.c
+
 /// The last thing before the trees' states are replaced: makes room for the contacts that they are to keep. False if
 /// the allocator refuses.
 bool sn_job_reserve_results(const sn_workshop *workshop, sn_job *job);
 
-/// The tolerance of a linear row between bodies of this `unit`, in two parts: unit * x + y, m/s.
-void sn_job_tolerance(const sn_workshop *workshop, const sn_job *job, float *per_unit, float *base);
+/// After they are.
+void sn_job_close(const sn_workshop *workshop, sn_job *job);
 
 // workshop_memory.c
 

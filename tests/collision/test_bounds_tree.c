@@ -44,10 +44,24 @@ static void build(sn_bounds_tree *tree, const sn_bounds *items, uint32_t count)
     assert_true(sn_bounds_tree_build(tree, &HEAP));
 }
 
+static void count_pair(void *context, uint32_t a, uint32_t b)
+{
+    count_visit(context, a);
+    count_visit(context, b);
+}
+
 static void assert_queries_match(const sn_bounds *items, uint32_t count)
 {
     sn_bounds_tree tree = {0};
     build(&tree, items, count);
+    visits paired = {0};
+    sn_bounds_tree_pairs(&tree, count_pair, &paired);
+    for (uint32_t i = 0; i < count; i++) {
+        int neighbours = 0;
+        for (uint32_t j = 0; j < count; j++)
+            neighbours += j != i && sn_bounds_overlap(&items[i], &items[j]);
+        assert_int_equal(paired.counts[i], neighbours);
+    }
     for (uint32_t query = 0; query <= count; query += 7) {
         visits seen = {0};
         sn_bounds_tree_query(&tree, &items[query], count_visit, &seen);

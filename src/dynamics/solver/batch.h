@@ -160,6 +160,13 @@ void sn_batch_note_turns(const sn_batch *batch, uint32_t lanes);
 void sn_batch_advance(sn_batch *batch, const sn_substep *substep, uint32_t lanes);
 void sn_batch_store(const sn_batch *batch, uint32_t lanes);
 
+// batching.c
+
+#define sn_form_batches SN_WIDE_NAME(sn_form_batches)
+
+/// Loads every tree of the workshop's jobs into a batch. False if the allocator refuses.
+bool sn_form_batches(sn_workshop *workshop, sn_batch **first, sn_batch **end);
+
 // limit_rows.c
 
 #define sn_limit_rows_begin SN_WIDE_NAME(sn_limit_rows_begin)

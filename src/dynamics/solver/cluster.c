@@ -1,9 +1,6 @@
 // Takes the islands of one cluster through a step together. Each takes its own number of substeps and passes.
-#include "base/sort.h"
 #include "dynamics/solver/contacts.h"
 #include "dynamics/solver/solver.h"
-
-#include <string.h>
 
 typedef struct cluster {
     sn_substep substep;
@@ -17,77 +14,6 @@ static uint32_t running_lanes(const sn_batch *batch)
     for (uint32_t lane = 0; lane < batch->lane_count; lane++)
         lanes |= (uint32_t)batch->lanes[lane].job->running << lane;
     return lanes;
-}
-
-static bool same_topology(const sn_tree *a, const sn_tree *b)
-{
-    return a->count == b->count && memcmp(a->parents, b->parents, a->count * sizeof *a->parents) == 0;
-}
-
-// Lists every tree: those of one topology together, and among them the restless, which will take more passes.
-static bool list_lanes(const cluster *c)
-{
-    sn_workshop *workshop = c->substep.workshop;
-    workshop->order.count = workshop->lanes.count = 0;
-    for (sn_job *job = c->jobs; job < c->jobs_end; job++) {
-        for (uint32_t m = 0; !job->island->failed && m < job->tree_count; m++) {
-            const sn_tree *tree = job->members.items[m].tree;
-            uint64_t unrest = (uint64_t)sn_min(8 * sqrtf(sn_length(tree->velocity) + tree->inner_speed), 63);
-            uint64_t key = (uint64_t)(tree->topology >> 6) << 38 | unrest << 32 | (uint64_t)(job - c->jobs) << 28 | m;
-            if (!SN_PUSH(workshop->allocator, workshop->order, key))
-                return false;
-        }
-    }
-    sn_sort_keys(workshop->order.items, workshop->order.count);
-    for (uint32_t k = 0; k < workshop->order.count; k++) {
-        sn_job *job = &c->jobs[workshop->order.items[k] >> 28 & 0xf];
-        if (!SN_PUSH(workshop->allocator, workshop->lanes,
-                     (sn_lane){job, &job->members.items[workshop->order.items[k] & 0xfffffff]}))
-            return false;
-    }
-    return true;
-}
-
-static uint32_t batch_width(const sn_lane *lanes, uint32_t left)
-{
-    uint32_t width = 1;
-    while (width < left && width < W_LANES && same_topology(lanes[0].member->tree, lanes[width].member->tree))
-        width++;
-    return width;
-}
-
-static bool load_batches(cluster *c)
-{
-    sn_workshop *workshop = c->substep.workshop;
-    if (!list_lanes(c))
-        return false;
-    const sn_lane *lanes = workshop->lanes.items;
-    uint32_t total = workshop->lanes.count;
-    size_t batch_count = 0, body_count = 0;
-    for (uint32_t k = 0; k < total; k += batch_width(lanes + k, total - k)) {
-        batch_count++;
-        body_count += lanes[k].member->tree->count;
-        if (!sn_tree_pass_reserve(workshop, lanes[k].member->tree->count))
-            return false;
-    }
-    if (!SN_RESERVE(workshop->allocator, workshop->batches, batch_count * sizeof(sn_batch)) ||
-        !SN_RESERVE(workshop->allocator, workshop->links, body_count * sizeof(wbody)))
-        return false;
-
-    wbody *bodies = (wbody *)workshop->links.items;
-    c->batches = c->batches_end = (sn_batch *)workshop->batches.items;
-    for (uint32_t k = 0; k < total;) {
-        sn_batch *batch = c->batches_end++;
-        batch->lanes = lanes + k;
-        batch->lane_count = batch_width(lanes + k, total - k);
-        batch->count = lanes[k].member->tree->count;
-        batch->parents = lanes[k].member->tree->parents;
-        batch->bodies = bodies;
-        sn_batch_load(batch);
-        bodies += batch->count;
-        k += batch->lane_count;
-    }
-    return true;
 }
 
 static void fail(sn_job *job)
@@ -258,7 +184,7 @@ void SN_WIDE_NAME(sn_solve_cluster)(sn_workshop *workshop)
 {
     cluster c = {
         .substep = {.workshop = workshop}, .jobs = workshop->jobs, .jobs_end = workshop->jobs + workshop->job_count};
-    if (!load_batches(&c)) {
+    if (!sn_form_batches(workshop, &c.batches, &c.batches_end)) {
         for (sn_job *job = c.jobs; job < c.jobs_end; job++)
             fail(job);
         return;

@@ -118,7 +118,7 @@ SN_INLINE void write_points(writer *w, const sn_candidate *pair, const sn_manifo
     if (count == 0 || !name_pair(w, pair, &named))
         return;
     bool mutual = w->kind == SN_CONTACT_MUTUAL;
-    float allowed = named.key >> 20 == SN_SERIAL_SELF ? allowed_depth(w->job, &named) : 0;
+    float allowed = sn_contact_serial(named.key) == SN_SERIAL_SELF ? allowed_depth(w->job, &named) : 0;
     uint32_t earlier_count = find_earlier(w, &named);
     bool in_order = earlier_count == count && count <= 2;
     sn_contact *contacts = w->contacts->items + w->contacts->count;

@@ -6,7 +6,7 @@
 //
 // But passes can run out while a row is wrongly on, and a row with a gap would then haul its bodies across that gap.
 // So where the gap is wider than they were closing by at the start, by `excess`, the weight is cut until the row is a
-// damper on that first speed. Then no pass can add energy, however wrong its set of rows is.
+// damper on that first speed. Then a row that is wrongly on can only take energy away.
 #ifndef SN_SOLVER_ONE_SIDED_H
 #define SN_SOLVER_ONE_SIDED_H
 
