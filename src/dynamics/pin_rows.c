@@ -42,7 +42,7 @@ static void read_motion(const sn_job *job, sn_pin_row *row)
     row->common = sn_add(first, second);
 }
 
-// Where an end is. Adds to `drift` its velocity, if it does not yield.
+// Where an end is. Writes to `drift` its velocity, if it does not yield.
 static sn_vec3 locate(const sn_workshop *workshop, const sn_job *job, sn_pin_row *row, int end, float elapsed,
                       sn_vec3 *drift)
 {
@@ -56,6 +56,17 @@ static sn_vec3 locate(const sn_workshop *workshop, const sn_job *job, sn_pin_row
     row->arms[end] = sn_sub(point, body->pivot);
     *drift = row->dynamic[end] ? sn_v3(0, 0, 0) : sn_add(body->velocity, sn_cross(body->spin, row->arms[end]));
     return point;
+}
+
+// Between two dynamic bodies the weight is also inertia until the passes converge, so it must not change with the load:
+// inertia that appears on a moving body brings energy with it.
+static float weight_of(const sn_job *job, const sn_pin_row *row)
+{
+    if (!is_mutual(row))
+        return ANCHORED_WEIGHT * job->mass;
+    const sn_contact_traits *a = &job->bodies.items[row->bodies[0]].traits,
+                            *b = &job->bodies.items[row->bodies[1]].traits;
+    return SN_PIN_WEIGHT * sqrtf(a->tree_mass) * sqrtf(b->tree_mass);
 }
 
 void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, bool repairing)
@@ -77,10 +88,8 @@ void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, 
             (gave_way ? sn_max(slow, sn_min(sqrtf(most_force * length / job->mass), CATCH_UP_SPEED)) : slow) * job->h;
         if (repairing)
             reach = (SN_REPAIR_SPEED * job->unit + job->island->speed) * workshop->dt;
-        float share = sn_min(repairing        ? 1
-                             : is_mutual(row) ? SN_MUTUAL_RECOVERY
-                                              : SN_RECOVERY,
-                             reach / sn_max(length, 1e-12f));
+        float recovery = is_mutual(row) ? SN_MUTUAL_RECOVERY : SN_RECOVERY;
+        float share = sn_min(repairing ? 1 : recovery, reach / sn_max(length, 1e-12f));
         bool forced = !gave_way && length > SN_REPAIR_PIN_GAP * job->unit;
         job->misplaced |= forced;
 
@@ -88,18 +97,8 @@ void sn_pin_rows_begin(const sn_workshop *workshop, sn_job *job, float elapsed, 
         row->impulse = sn_scale(row->force, repairing ? 0 : job->h * (forced ? 1 - SN_LEAK : 1));
         row->bound = repairing ? (gave_way ? 0 : SN_NO_FORCE_LIMIT) : most_force * job->h;
         row->curved = !repairing;
+        row->weight = weight_of(job, row);
     }
-}
-
-// Between two dynamic bodies the weight is also inertia until the passes converge, so it must not change with the load:
-// inertia that appears on a moving body brings energy with it.
-static float weight_of(const sn_job *job, const sn_pin_row *row)
-{
-    if (!is_mutual(row))
-        return ANCHORED_WEIGHT * job->mass;
-    const sn_contact_traits *a = &job->bodies.items[row->bodies[0]].traits,
-                            *b = &job->bodies.items[row->bodies[1]].traits;
-    return SN_PIN_WEIGHT * sqrtf(a->tree_mass) * sqrtf(b->tree_mass);
 }
 
 static void add_load(sn_solver_body *body, sn_vec3 r, float weight, sn_vec3 impulse)
@@ -137,7 +136,6 @@ void sn_pin_rows_load(sn_job *job)
         sn_pin_row *row = &job->pins.items[k];
         row->bias =
             row->curved ? sn_add(row->recovery, sn_sub(chord_of(job, row, 0), chord_of(job, row, 1))) : row->recovery;
-        row->weight = weight_of(job, row);
         read_motion(job, row);
         sn_vec3 impulse;
         float weight = impulse_of(row, &impulse) * row->weight * (is_mutual(row) ? 2.0f : 1.0f);
@@ -150,11 +148,13 @@ void sn_pin_rows_load(sn_job *job)
 
 void sn_pin_rows_update(const sn_workshop *workshop, sn_job *job)
 {
+    if (job->pins.count == 0)
+        return;
+    float per_unit, base;
+    sn_job_tolerance(workshop, job, &per_unit, &base);
+    float tolerance = per_unit * job->unit;
     for (uint32_t k = 0; k < job->pins.count; k++) {
         sn_pin_row *row = &job->pins.items[k];
-        float per_unit, base;
-        sn_job_tolerance(workshop, job, &per_unit, &base);
-        float tolerance = per_unit * job->unit;
         sn_vec3 old_common = row->common, old_impulse = row->impulse;
         read_motion(job, row);
         float share = impulse_of(row, &row->impulse);
